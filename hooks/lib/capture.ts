@@ -1,0 +1,77 @@
+// One run of the hook: the payload and the transcript together, into the database or aside.
+import type { Database } from "bun:sqlite";
+import { openDatabase, write } from "./database.ts";
+import { LIMITS } from "./limits.ts";
+import { causeOf, codeOf, log } from "./log.ts";
+import { readNotes } from "./notes.ts";
+import { pendingFolders, projectDir } from "./paths.ts";
+import { type Payload, readPayload } from "./payload.ts";
+import { storeTurns } from "./store.ts";
+import { type Cursor, newCursor, readTurns } from "./transcript.ts";
+import { mayHoldNotes, projectName, type Turn, timestamp } from "./turn.ts";
+
+/** Throws only if the payload is unusable, or the turn could be neither stored nor set aside. */
+export async function capture(): Promise<void> {
+  const payload = await readPayload();
+  // A subagent corrects the prompt that Claude wrote for it, not the user's.
+  if (payload.event === "SubagentStop") return;
+  const { transcript = "" } = payload;
+  let turns: Turn[] | undefined;
+  try {
+    using db = openDatabase(payload.event === "SessionEnd" ? LIMITS.lockWaitAtSessionEndMs : LIMITS.lockWaitMs);
+    const cursor = loadCursor(db, transcript);
+    const found = await gatherTurns(payload, cursor);
+    turns = found;
+    write(db, () => {
+      storeTurns(db, found, "live");
+      // The cursor moves in the same transaction, so a crash leaves the turns to be read again.
+      if (cursor.offset)
+        db.query("replace into cursors (path, state) values (?, ?)").run(transcript, JSON.stringify(cursor));
+    });
+    // Something rarely waits, and the code that handles it needs node:fs.
+    if (pendingFolders.some((folder) => Bun.file(folder).size)) (await import("./pending.ts")).storePending(db);
+  } catch (error) {
+    log("error", `could not store the turn, so it is set aside: ${causeOf(error)}`);
+    const { setAside } = await import("./pending.ts");
+    setAside(turns ?? (await gatherTurns(payload, newCursor())));
+  }
+}
+
+function loadCursor(db: Database, path: string): Cursor {
+  const row = db.query<{ state: string }, [string]>("select state from cursors where path = ?").get(path);
+  return row ? JSON.parse(row.state) : newCursor();
+}
+
+/** The turns that the transcript has gained, and the one that just stopped. A bad transcript costs only its own. */
+async function gatherTurns(payload: Payload, cursor: Cursor): Promise<Turn[]> {
+  const turns: Turn[] = [];
+  try {
+    if (payload.transcript) await readTurns(payload.transcript, cursor, (turn) => turns.push(turn), { bounded: true });
+  } catch (error) {
+    // On a first turn the file may not exist yet.
+    log(codeOf(error) === "ENOENT" ? "note" : "error", `transcript ${payload.transcript}: ${causeOf(error)}`);
+  }
+  if (payload.event === "Stop" && (payload.reply !== undefined || cursor.turn))
+    turns.push(stoppedTurn(payload, cursor, turns));
+
+  const root = projectName(projectDir);
+  for (const turn of turns) {
+    turn.session_id ??= payload.session;
+    turn.project = root ?? turn.project ?? projectName(payload.cwd);
+  }
+  return turns.map(readNotes);
+}
+
+/** The turn that just stopped. Its last reply is rarely in the transcript yet. */
+function stoppedTurn({ promptId, session, model, reply = "" }: Payload, cursor: Cursor, read: Turn[]): Turn {
+  const { turn: open, project } = cursor;
+  const isOpenTurn = open && (!promptId || promptId === open.id || promptId === open.alias);
+  const id = promptId ?? `${session}@${Bun.hash(reply)}`;
+  const turn = isOpenTurn ? open : { id, ts: timestamp(Date.now()), session_id: session, project, model, words: null };
+  // Without a prompt id the open turn may be an earlier one with the same reply, so the store decides.
+  const alreadyRead = promptId && isOpenTurn && read.at(-1)?.replies.includes(reply);
+  const replies = mayHoldNotes(reply) && !alreadyRead ? [reply] : [];
+  // Unless the transcript says otherwise, whoever runs the hook has the contract.
+  const coached = cursor.coached ?? 1;
+  return { ...turn, model: model ?? turn.model, coached, replies, guessed: !promptId && replies.length > 0 };
+}

@@ -1,0 +1,102 @@
+// What one line of a Claude Code transcript means to us.
+import type { Line } from "./lines.ts";
+import { type Fields, isFields, label } from "./turn.ts";
+
+export interface Entry {
+  kind: "prompt" | "command" | "notification" | "summary" | "queued" | "reply" | "instructions" | "lost" | "other";
+  text: string;
+  /** NaN if the line has none. */
+  time: number;
+  uuid: string | null;
+  /** Only newer clients mark where a turn starts. */
+  turnId: string | null;
+  promptId: string | null;
+  session: string | null;
+  model: string | null;
+  cwd: unknown;
+}
+
+// Most bytes are in lines that are known, from their head alone, to hold nothing for us.
+const NOISE =
+  /^\{"type":"(?!user"|assistant"|attachment")|"isSidechain":true|"type":"(?:tool_result|progress)"|"attachment":\{"type":"(?!queued_command|instructions|session_context)/;
+const NOT_TEXT = /"content":\[\{"type":"(?:tool_use|thinking)"/;
+const TURN_MARK = '"turnPromptId"';
+const TEXT_MARK = '"text"';
+const HEAD_BYTES = 400;
+const TAIL_BYTES = 1000;
+
+const NOT_TYPED = /^\s*<(?:command-|local-command-|bash-)/;
+
+/** Nothing for a line that is irrelevant, and a `lost` entry for one that is malformed or too long. */
+export function readEntry({ bytes, terminated, tooLong }: Line): Entry | undefined {
+  if (!tooLong && terminated && bytes.length > HEAD_BYTES + TAIL_BYTES && isNoise(bytes)) return undefined;
+  try {
+    if (tooLong) return lostEntry(bytes);
+    const json = bytes.toString().trim();
+    const line: unknown = json ? JSON.parse(json) : {};
+    if (!isFields(line)) return lostEntry(bytes);
+    return line.isSidechain === true ? undefined : toEntry(line, ...classify(line));
+  } catch {
+    return lostEntry(bytes);
+  }
+}
+
+function isNoise(bytes: Buffer): boolean {
+  const head = bytes.toString("latin1", 0, HEAD_BYTES);
+  const looksLikeNoise = NOISE.test(head) || (NOT_TEXT.test(head) && !bytes.includes(TEXT_MARK));
+  // After a crash, the next prompt can be glued to a half-written line.
+  return looksLikeNoise && !bytes.includes(TURN_MARK, bytes.length - TAIL_BYTES);
+}
+
+/** If the lost line began a turn, the replies after it must not join the turn before. */
+function lostEntry(bytes: Buffer): Entry {
+  const tail = bytes.subarray(-TAIL_BYTES).toString();
+  const last = (name: string): string | undefined =>
+    [...tail.matchAll(new RegExp(`"${name}":"([^"]+)"`, "g"))].at(-1)?.[1];
+  const names = ["turnPromptId", "timestamp", "sessionId", "cwd"];
+  return toEntry(Object.fromEntries(names.map((name) => [name, last(name)])), "lost", "");
+}
+
+function toEntry(line: Fields, kind: Entry["kind"], text: string): Entry {
+  const model = isFields(line.message) ? line.message.model : null;
+  return {
+    kind,
+    text,
+    time: typeof line.timestamp === "string" ? Date.parse(line.timestamp) : Number.NaN,
+    uuid: label(line.uuid),
+    turnId: label(line.turnPromptId),
+    promptId: label(line.promptId),
+    session: label(line.sessionId),
+    model: model === "<synthetic>" ? null : label(model),
+    cwd: line.cwd,
+  };
+}
+
+function classify(line: Fields): [Entry["kind"], string] {
+  const content = isFields(line.message) ? line.message.content : undefined;
+  if (line.type === "assistant") return ["reply", textOf(content)];
+  if (line.type === "user") return [userKind(line, content), textOf(content)];
+  const attachment = line.type === "attachment" && isFields(line.attachment) ? line.attachment : {};
+  if (attachment.type === "instructions") return ["instructions", JSON.stringify(attachment.files ?? "")];
+  // It follows the instructions, and comes even when there are none.
+  if (attachment.type === "session_context") return ["instructions", ""];
+  const typed = attachment.type === "queued_command" && userKind(attachment, attachment.prompt) === "prompt";
+  return typed ? ["queued", textOf(attachment.prompt)] : ["other", ""];
+}
+
+function userKind(line: Fields, content: unknown): Entry["kind"] {
+  const text = textOf(content);
+  const origin = (isFields(line.origin) && line.origin.kind) || "human";
+  if (line.isCompactSummary) return "summary";
+  if (origin === "task-notification" || text.startsWith("<task-notification>")) return "notification";
+  const isToolResult = Array.isArray(content) && content.some((block) => block?.type === "tool_result");
+  if (line.isMeta || isToolResult || text.startsWith("[Request interrupted")) return "other";
+  return origin !== "human" || (text.includes("<") && NOT_TYPED.test(text)) ? "command" : "prompt";
+}
+
+function textOf(content: unknown): string {
+  if (!Array.isArray(content)) return typeof content === "string" ? content : "";
+  let text = "";
+  for (const block of content) if (block?.type === "text") text += `${text && "\n\n"}${block.text ?? ""}`;
+  return text;
+}

@@ -1,0 +1,43 @@
+// Each migration is a list of single statements: some Bun versions swallow errors in a batch.
+
+const INDEXED = "wrong, correct, explanation";
+const index = `insert into notes_fts(rowid, ${INDEXED}) values (new.id, new.wrong, new.correct, new.explanation);`;
+const unindex = `insert into notes_fts(notes_fts, rowid, ${INDEXED})
+  values ('delete', old.id, old.wrong, old.correct, old.explanation);`;
+
+/** Format 1 starts from the shell version's tables, creating them if this is a new file. */
+const FORMAT_1 = [
+  `create table if not exists notes (
+    id integer primary key autoincrement,
+    ts text not null default (datetime('now')),
+    session_id text, project text, wrong text, correct text, rule_id text, category text,
+    pt_calque integer default 0, explanation text, raw text, source text default 'live')`,
+  "alter table notes add column key text",
+  "alter table notes add column turn_id text",
+  "alter table notes add column retagged_at text",
+  "alter table notes add column drilled_at text",
+  "alter table notes add column box integer",
+  "create unique index notes_by_key on notes(key) where key is not null",
+  "create index notes_by_turn on notes(turn_id, session_id)",
+  // These cover the counting queries, which then never touch the table.
+  "create index notes_by_time on notes(ts, pt_calque)",
+  "create index notes_by_rule on notes(rule_id, ts)",
+  "create index calques_by_rule on notes(rule_id, ts, pt_calque) where pt_calque = 1",
+  "create index notes_by_project on notes(project, ts, pt_calque)",
+
+  `create virtual table if not exists notes_fts using fts5(${INDEXED}, content='notes', content_rowid='id')`,
+  `create trigger if not exists notes_ai after insert on notes begin ${index} end`,
+  `create trigger if not exists notes_ad after delete on notes begin ${unindex} end`,
+  "drop trigger if exists notes_au",
+  `create trigger notes_au after update of id, ${INDEXED} on notes begin ${unindex} ${index} end`,
+  "insert into notes_fts(notes_fts) values ('rebuild')",
+
+  `create table turns (
+    id text primary key, ts text not null, session_id text, project text, model text, words integer, coached integer
+  ) without rowid`,
+  "create table forgotten (key text primary key) without rowid",
+  "create table cursors (path text primary key, state text not null) without rowid",
+];
+
+/** `user_version` counts how many of these a file has had. Append only. */
+export const MIGRATIONS: string[][] = [FORMAT_1];
