@@ -1,0 +1,1 @@
+../../../../hooks/init-db.ts

@@ -1,0 +1,1 @@
+../../../../hooks/log-english-notes.ts
