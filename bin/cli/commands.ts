@@ -33,6 +33,14 @@ export const COMMANDS: Record<string, Command> = {
   rule: command("<rule_id>", "every correction under one rule", QUERY, queries, "rule"),
   count: command("", "rows per source", QUERY, queries, "count"),
   backfill: command("[path…]", "read past transcripts", [], () => import("./backfill.ts"), "backfill"),
+  setup: command(
+    "",
+    "link the files, add the contract, register the hooks",
+    ["dry-run", "remove", "show-payload"],
+    () => import("./setup.ts"),
+    "setup",
+  ),
+  doctor: command("", "check that capture works", ["json"], () => import("./doctor.ts"), "doctor"),
 };
 
 export function helpText(): string {

@@ -1,0 +1,1 @@
+../../../../hooks/hide-english-notes.ts
