@@ -32,6 +32,18 @@ export const COMMANDS: Record<string, Command> = {
   recent: command("[N=20]", "the newest corrections", QUERY, queries, "recent"),
   rule: command("<rule_id>", "every correction under one rule", QUERY, queries, "rule"),
   count: command("", "rows per source", QUERY, queries, "count"),
+  progress: command(
+    "",
+    "errors per 100 words, a verdict, and what to study",
+    [...QUERY, "weekly"],
+    () => import("./progress.ts"),
+    "progress",
+  ),
+  drill: command("[N=10]", "practise your own mistakes", ["rule"], () => import("./drill.ts"), "drill"),
+  forget: command("<id…>", "erase corrections for good", [], () => import("./curate.ts"), "forget"),
+  retag: command("<rule_id> [id…]", "move corrections to another rule", ["from"], () => import("./curate.ts"), "retag"),
+  export: command("", "write your data to stdout", ["format", ...FILTERS], () => import("./export.ts"), "exportData"),
+  import: command("<file|->", "merge in an export", [], () => import("./import.ts"), "importData"),
   backfill: command("[path…]", "read past transcripts", [], () => import("./backfill.ts"), "backfill"),
   setup: command(
     "",

@@ -35,3 +35,6 @@ export function parseBound(text: string, flag: "since" | "until"): number {
   if (flag === "since") return start.getTime();
   return (day ? new Date(year, month - 1, day + 1) : new Date(year, month)).getTime();
 }
+
+/** With milliseconds, so that the later of two edits wins a merge. */
+export const preciseNow = (): string => new Date().toISOString().slice(0, 23).replace("T", " ");
