@@ -8,7 +8,7 @@ export interface Link {
   path: string;
   /** The real file, in this package. */
   source: string;
-  /** Its stand-in under stow/, which packed copies lack. */
+  /** Its stand-in under stow/, which packers drop or turn into a copy. */
   stowed: string;
   /** Whether capture needs it. */
   essential: boolean;
@@ -42,7 +42,8 @@ function leadsToACopy({ path, source }: Link): boolean {
   return /"name":\s*"english-notes"/.test(manifest);
 }
 
-const leadsHere = ({ path, source }: Link): boolean => existsSync(path) && realpathSync(path) === source;
+const leadsTo = (path: string, source: string): boolean => existsSync(path) && realpathSync(path) === source;
+const leadsHere = ({ path, source }: Link): boolean => leadsTo(path, source);
 
 export function planLinks(): Change[] {
   return LINKS.filter((link) => !leadsHere(link)).map((link) => {
@@ -54,7 +55,7 @@ export function planLinks(): Change[] {
       mkdirSync(dirname(path), { recursive: true });
       rmSync(path, { force: true });
       // Stow accepts a link as its own only if it is relative and points into the package.
-      symlinkSync(relative(realpathSync(dirname(path)), existsSync(stowed) ? stowed : source), path);
+      symlinkSync(relative(realpathSync(dirname(path)), leadsTo(stowed, source) ? stowed : source), path);
     };
     return { lines: [`link ${tilde(path)}`], apply };
   });

@@ -32,15 +32,13 @@ export async function progress({ flags }: Call): Promise<void> {
   const comparison = compareRates(byDay(turnsOf(earlier)), byDay(turnsOf(later)));
   const end = Math.min(Date.now(), flags.until ? parseBound(flags.until, "until") : Infinity);
   const study = db ? rulesToStudy(db, where, end) : [];
-  const rows = periods
-    .toReversed()
-    .map(({ name, turns, words, errors }) => ({
-      [unit]: name,
-      prompts: turns.length,
-      words,
-      errors,
-      per_100_words: per100Words({ words, errors }),
-    }));
+  const rows = periods.toReversed().map(({ name, turns, words, errors }) => ({
+    [unit]: name,
+    prompts: turns.length,
+    words,
+    errors,
+    per_100_words: per100Words({ words, errors }),
+  }));
 
   if (flags.json) return print(toJson({ [`${unit}s`]: rows, verdict: comparison.verdict, study }));
   const uncounted = db ? uncountedErrors(db, where) : 0;

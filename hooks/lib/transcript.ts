@@ -44,6 +44,8 @@ export async function readTurns(
   const file = Bun.file(path);
   const { size, lastModified } = file;
   if (size === Infinity) throw new Error("not a regular file");
+  // A missing file has no size either, and this throws for it.
+  if (!size) await file.stat();
   const sealed = (): Promise<ArrayBuffer> =>
     file.slice(Math.max(0, cursor.offset - 1024), cursor.offset || 1).arrayBuffer();
   if (cursor.seal !== `${Bun.hash(await sealed())}`) Object.assign(cursor, newCursor());
