@@ -1,0 +1,162 @@
+// Whole-process times for docs/measurements.md. Name groups to run only those: hooks queries transcripts.
+import { appendFileSync, statSync } from "node:fs";
+import { cpus } from "node:os";
+import { seededRandom } from "./random.ts";
+import { CLI, HOOK, ROOT, removeSandboxes, sandbox } from "./sandbox.ts";
+import { makeShellDatabase } from "./shell-database.ts";
+import { attachmentLine, replyLine, toLines, toolResultLine, withNotes } from "./transcripts.ts";
+
+const MB = 1024 * 1024;
+const THREE_NOTES = withNotes("I did a mistake", "make a review", "do a decision");
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+async function measure(box, command, input = "") {
+  const started = performance.now();
+  const child = box.spawn(command, { stdin: new Blob([input]), stderr: "inherit" });
+  await child.stdout.text();
+  if (await child.exited) throw new Error(`${command.join(" ")} failed`);
+  const ms = performance.now() - started;
+  // Bun has reported this in both bytes and kilobytes.
+  const { maxRSS } = child.resourceUsage();
+  return { ms, mb: maxRSS > 4 * MB ? maxRSS / MB : maxRSS / 1024 };
+}
+
+function show(name, figure, target, holds) {
+  console.log(`${name.padEnd(40)}${figure.padEnd(28)}${target ? `${holds ? "within" : "OVER"} ${target}` : ""}`);
+  if (target && !holds) process.exitCode = 1;
+}
+
+/** Alternates the work with an empty script, so that both meet the same machine. */
+async function againstEmpty(box, name, limit, command, nextInput = () => "", rounds = 51) {
+  box.write("empty.ts", "");
+  const [floors, times] = [[], []];
+  for (let round = 0; round < rounds; round++) {
+    const input = nextInput();
+    floors.push((await measure(box, [process.execPath, box.path("empty.ts")])).ms);
+    times.push((await measure(box, command, input)).ms);
+  }
+  const ratio = median(times) / median(floors);
+  show(name, `${ratio.toFixed(1)}× (${median(times).toFixed(0)} ms)`, limit && `${limit}×`, ratio <= limit);
+}
+
+function expectNotes(box, count) {
+  const [{ stored }] = box.sql("select count(*) as stored from notes");
+  if (stored !== count) throw new Error(`${stored} notes were stored, not ${count}`);
+}
+
+/** Turns of about 100 kB: attachments, 12 tool calls with results of skewed size, and notes on one turn in three. */
+function growTranscript(chat, bytes) {
+  const random = seededRandom(chat.id);
+  const code = (size) => 'const name = "value"; // a line of source code\n'.repeat(size / 47);
+  const toolCall = () => {
+    const output = code(200 + random() ** 4 * 14_000);
+    return [
+      replyLine([{ type: "thinking", thinking: code(600) }]),
+      replyLine([{ type: "tool_use", name: "Bash", input: { command: code(300) } }]),
+      toolResultLine(output, { toolUseResult: { stdout: output } }),
+    ];
+  };
+  const work = toLines([
+    attachmentLine({ type: "todo", text: code(3000) }),
+    replyLine("Let me look."),
+    ...Array.from({ length: 12 }, toolCall).flat(),
+  ]);
+  let notes = 0;
+  for (let turn = 0; turn === 0 || statSync(chat.file).size < bytes; turn++) {
+    chat.turn("", {
+      prompt: "Please find out why the build is failing and tell me what you would change.",
+      flushed: false,
+    });
+    appendFileSync(chat.file, work);
+    chat.add(replyLine(code(1200) + (turn % 3 ? "" : withNotes(`mistake ${turn}`))));
+    if (turn % 3 === 0) notes++;
+  }
+  return notes;
+}
+
+async function hooks() {
+  for (const [name, limit, reply, notes] of [
+    ["hook, three notes", 4, THREE_NOTES, 3],
+    ["hook, clean turn", 3.5, "Done.", 0],
+  ]) {
+    const box = sandbox();
+    const chat = box.session();
+    await againstEmpty(box, name, limit, HOOK, () => JSON.stringify(chat.turn(reply)));
+    expectNotes(box, 51 * notes);
+  }
+  const box = sandbox();
+  const chat = box.session();
+  growTranscript(chat, 200 * MB);
+  await againstEmpty(box, "hook, 200 MB transcript", 4, HOOK, () => JSON.stringify(chat.turn(THREE_NOTES)));
+  const batch = JSON.stringify({ delta: THREE_NOTES, index: 0, final: true });
+  await againstEmpty(box, "display hook", 1.5, [process.execPath, `${ROOT}/hooks/hide-english-notes.ts`], () => batch);
+}
+
+async function queries() {
+  for (const [size, limit, rounds] of [
+    [100_000, 8, 21],
+    [1_000_000, undefined, 5],
+  ]) {
+    const box = sandbox();
+    const row = (_, n) => ({
+      ts: new Date(Date.now() - (n / size) * 3 * 365 * 86_400_000).toISOString().slice(0, 19).replace("T", " "),
+      project: `project-${n % 20}`,
+      wrong: `I did the mistake word${n % 1000} on try ${n}`,
+      rule_id: `rule-${n % 60}`,
+      pt_calque: Number(n % 7 < 2),
+      explanation: "mistakes are made",
+    });
+    makeShellDatabase(box.db, Array.from({ length: size }, row));
+    await box.cli(["count"]);
+    const notes = `${size.toLocaleString("en")} notes`;
+    for (const line of ["top", "calques", "search word7", "by-project", "by-month", "recent", "rule rule-7"]) {
+      await againstEmpty(box, `${line}, ${notes}`, limit, [CLI, ...line.split(" ")], undefined, rounds);
+    }
+    const chat = box.session();
+    await againstEmpty(box, `hook, three notes, ${notes}`, undefined, HOOK, () =>
+      JSON.stringify(chat.turn(THREE_NOTES)),
+    );
+  }
+}
+
+async function transcripts() {
+  const huge = sandbox();
+  const chat = huge.session();
+  growTranscript(chat, 2048 * MB);
+  const sights = [];
+  for (let round = 0; round < 5; round++) {
+    huge.sql("delete from cursors");
+    sights.push(await measure(huge, HOOK, JSON.stringify(chat.turn(THREE_NOTES))));
+  }
+  const [ms, mb] = [median(sights.map(({ ms }) => ms)), Math.max(...sights.map(({ mb }) => mb))];
+  show("hook, first sight of 2 GB", `${ms.toFixed(0)} ms, ${mb.toFixed(0)} MB`, "500 ms, 150 MB", ms < 500 && mb < 150);
+  removeSandboxes();
+
+  const box = sandbox();
+  const chats = Array.from({ length: 200 }, (_, n) => box.session(`session-${n}`));
+  const notes = chats.reduce((sum, chat) => sum + growTranscript(chat, (1024 * MB) / chats.length), 0);
+  const [greps, runs] = [[], []];
+  for (let round = 0; round < 5; round++) {
+    box.db = box.path(`round-${round}.db`);
+    box.env.ENGLISH_NOTES_DB = box.db;
+    greps.push((await measure(box, ["grep", "-cF", "english-notes", ...chats.map(({ file }) => file)])).ms);
+    runs.push(await measure(box, [CLI, "backfill"]));
+    expectNotes(box, notes);
+  }
+  const [time, peak] = [median(runs.map(({ ms }) => ms)), Math.max(...runs.map(({ mb }) => mb))];
+  const ratio = time / median(greps);
+  show(
+    "backfill of 1 GB, against grep -cF",
+    `${ratio.toFixed(1)}× (${time.toFixed(0)} ms), ${peak.toFixed(0)} MB`,
+    "3×, 150 MB",
+    ratio <= 3 && peak < 150,
+  );
+}
+
+// Queries go last: building their data swells this process, and a child's peak memory starts from its parent's.
+const GROUPS = { hooks, transcripts, queries };
+const asked = process.argv.slice(2);
+console.log(`Bun ${Bun.version}, ${cpus().length} × ${cpus()[0].model}`);
+for (const [name, run] of Object.entries(GROUPS)) {
+  if (!asked.length || asked.includes(name)) await run().finally(removeSandboxes);
+}

@@ -1,0 +1,13 @@
+// Tests that import the source must not see the real home either.
+import { afterAll, afterEach } from "bun:test";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { removeSandboxes } from "./sandbox.ts";
+
+const home = mkdtempSync(`${tmpdir()}/english-notes-test-`);
+process.env.HOME = home;
+delete process.env.ENGLISH_NOTES_DB;
+delete process.env.CLAUDE_CONFIG_DIR;
+
+afterEach(removeSandboxes);
+afterAll(() => rmSync(home, { recursive: true, force: true }));
