@@ -19,7 +19,7 @@ function withoutComment(delta: string, isFinal: boolean, isFirstBatch: boolean):
   if (!delta.includes("english-notes") && !delta.includes('"wrong"')) return delta;
 
   const lines = delta.split("\n");
-  const from = afterCode(lines, isFirstBatch);
+  const from = delta.includes("```") || delta.includes("~~~") ? afterCode(lines, isFirstBatch) : 0;
   const first = lines[0] ?? "";
   // The opening sentinel was in the batch before.
   let inside =
@@ -27,23 +27,24 @@ function withoutComment(delta: string, isFinal: boolean, isFirstBatch: boolean):
     !isFirstBatch &&
     /^\s*\[?\{\s*"wrong"/.test(first) &&
     (first.includes('"rule_id"') || lines[1]?.trim() === "-->");
-  const shown = lines.filter((line, at) => {
+  const shown: string[] = [];
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at] ?? "";
     const text = line.trim();
     if (at >= from && OPENER.test(line)) inside = true;
-    else if (!/^(?:[[\]{}"]|-->$)/.test(text)) inside = false;
-    if (!inside) return true;
-    inside = !text.endsWith("-->");
-    return false;
-  });
+    else if (inside) inside = text === "-->" || '[]{}"'.includes(text[0] ?? "?");
+    if (inside) inside = !text.endsWith("-->");
+    else shown.push(line);
+  }
   return shown.join("\n");
 }
 
 setTimeout(() => process.exit(0), 2000).unref();
 try {
-  const { delta, final, index } = JSON.parse(await Bun.stdin.text());
+  const { delta, final, index } = await Bun.stdin.json();
   const displayContent = withoutComment(delta, final === true, index === 0);
   const answer = { hookSpecificOutput: { hookEventName: "MessageDisplay", displayContent } };
-  if (displayContent !== delta) await Bun.write(Bun.stdout, JSON.stringify(answer));
+  if (displayContent !== delta) console.log(JSON.stringify(answer));
 } catch {
   // No answer leaves the text as it was.
 }

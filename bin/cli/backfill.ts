@@ -32,6 +32,8 @@ export async function backfill({ args }: Call): Promise<void> {
   if (!files.length) return say(`No transcripts in ${plain(roots.join(", "))}.`);
 
   using db = await openHistory();
+  // Each insert fires a trigger, whose undo log would otherwise go through a temporary file.
+  db.run("pragma temp_store = memory");
   const batch: Turn[] = [];
   const flush = (): void => {
     tally.added += transact(db, () => storeTurns(db, batch.splice(0), "backfill"));

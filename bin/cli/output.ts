@@ -14,6 +14,9 @@ export type Color = keyof typeof COLORS;
 export const paint = (color: Color, text: string): string =>
   inColor ? text.replace(/\S+/g, `\x1b[${COLORS[color]}m$&\x1b[0m`) : text;
 
+/** Columns on screen. Measuring is slow, and plain ASCII needs none. */
+export const widthOf = (text: string): number => (/^[ -~]*$/.test(text) ? text.length : Bun.stringWidth(text));
+
 /** Control characters, and the marks that reorder text on screen. */
 const UNSAFE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
 
@@ -46,7 +49,7 @@ export const warn = (message: string): void => void write(`eng-stats: ${plain(me
 
 /** Prints prose, wrapped on a terminal. The lead starts the first line and indents the others. */
 export function say(text: string, lead = ""): void {
-  const indent = " ".repeat(Bun.stringWidth(lead));
+  const indent = " ".repeat(widthOf(lead));
   const lines = onTerminal ? wrap(text, terminalWidth() - indent.length) : [text];
   print(lead + lines.join(`\n${indent}`));
 }
@@ -55,7 +58,7 @@ export function wrap(text: string, width: number): string[] {
   const lines: string[] = [];
   let line = "";
   for (const word of text.split(" ").flatMap((word) => splitWord(word, width))) {
-    if (line && Bun.stringWidth(`${line} ${word}`) > width) {
+    if (line && widthOf(`${line} ${word}`) > width) {
       lines.push(line);
       line = word;
     } else line += line ? ` ${word}` : word;
@@ -64,11 +67,11 @@ export function wrap(text: string, width: number): string[] {
 }
 
 function splitWord(word: string, width: number): string[] {
-  if (Bun.stringWidth(word) <= width) return [word];
+  if (widthOf(word) <= width) return [word];
   const pieces = [""];
   for (const char of Bun.stripANSI(word)) {
     const last = pieces.pop() + char;
-    pieces.push(...(Bun.stringWidth(last) > width ? [last.slice(0, -char.length), char] : [last]));
+    pieces.push(...(widthOf(last) > width ? [last.slice(0, -char.length), char] : [last]));
   }
   return pieces;
 }

@@ -1,6 +1,6 @@
 // Rows as a table: plain and uncut when piped, fitted to the screen on a terminal.
 import { markChanges } from "./diff.ts";
-import { onTerminal, paint, plain, print, say, terminalWidth, wrap } from "./output.ts";
+import { onTerminal, paint, plain, print, say, terminalWidth, widthOf, wrap } from "./output.ts";
 
 export type Row = Record<string, unknown>;
 
@@ -14,7 +14,7 @@ export function printTable(columns: string[], rows: Row[], bar?: string): void {
   const cells = rows.map((row) => cellsOf(columns, row));
   const numeric = columns.map((name) => typeof rows[0]?.[name] === "number");
   const natural = columns.map((name, at) =>
-    cells.reduce((most, row) => Math.max(most, Bun.stringWidth(row[at] ?? "")), name.length),
+    cells.reduce((most, row) => Math.max(most, widthOf(row[at] ?? "")), name.length),
   );
   const widths = onTerminal ? fit(columns, natural, numeric) : natural;
   const cramped = columns.some(
@@ -26,7 +26,7 @@ export function printTable(columns: string[], rows: Row[], bar?: string): void {
   }
 
   const pad = (text: string, at: number): string => {
-    const spaces = " ".repeat(Math.max(0, (widths[at] ?? 0) - Bun.stringWidth(text)));
+    const spaces = " ".repeat(Math.max(0, (widths[at] ?? 0) - widthOf(text)));
     return numeric[at] ? spaces + text : text + spaces;
   };
   const render = (row: string[], drawn = ""): string => {

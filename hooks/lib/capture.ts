@@ -54,6 +54,7 @@ async function gatherTurns(payload: Payload, cursor: Cursor): Promise<Turn[]> {
   if (payload.event === "Stop" && (payload.reply !== undefined || cursor.turn))
     turns.push(stoppedTurn(payload, cursor, turns));
 
+  // The payload's cwd follows `cd`, so it is the last resort.
   const root = projectName(projectDir);
   for (const turn of turns) {
     turn.session_id ??= payload.session;

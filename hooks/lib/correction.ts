@@ -8,6 +8,7 @@ import type { Fields } from "./turn.ts";
 export interface Correction {
   wrong: string;
   correct: string;
+  /** An id of the taxonomy, or `novel`. */
   rule_id: string;
   category: string | null;
   pt_calque: 0 | 1;

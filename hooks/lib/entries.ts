@@ -29,7 +29,7 @@ const NOT_TYPED = /^\s*<(?:command-|local-command-|bash-)/;
 
 /** Nothing for a line that is irrelevant, and a `lost` entry for one that is malformed or too long. */
 export function readEntry({ bytes, terminated, tooLong }: Line): Entry | undefined {
-  if (!tooLong && terminated && bytes.length > HEAD_BYTES + TAIL_BYTES && isNoise(bytes)) return undefined;
+  if (!tooLong && terminated && isNoise(bytes)) return undefined;
   try {
     if (tooLong) return lostEntry(bytes);
     const json = bytes.toString().trim();
@@ -45,7 +45,7 @@ function isNoise(bytes: Buffer): boolean {
   const head = bytes.toString("latin1", 0, HEAD_BYTES);
   const looksLikeNoise = NOISE.test(head) || (NOT_TEXT.test(head) && !bytes.includes(TEXT_MARK));
   // After a crash, the next prompt can be glued to a half-written line.
-  return looksLikeNoise && !bytes.includes(TURN_MARK, bytes.length - TAIL_BYTES);
+  return looksLikeNoise && !bytes.includes(TURN_MARK, Math.max(0, bytes.length - TAIL_BYTES));
 }
 
 /** If the lost line began a turn, the replies after it must not join the turn before. */

@@ -67,8 +67,14 @@ export async function readTurns(
       follow(cursor, entry, lastModified);
       if (before && before !== cursor.turn && happened(before)) report(before);
     }, from);
-    for (let at = from; at < to; at += CHUNK_BYTES)
-      feed(Buffer.from(await file.slice(at, Math.min(to, at + CHUNK_BYTES)).arrayBuffer()));
+    const read = (at: number): Promise<ArrayBuffer> => file.slice(at, Math.min(to, at + CHUNK_BYTES)).arrayBuffer();
+    // The next chunk loads on another thread while this one is parsed.
+    for (let at = from, next = at < to && read(at); next; ) {
+      const chunk = await next;
+      at += CHUNK_BYTES;
+      next = at < to && read(at);
+      feed(Buffer.from(chunk));
+    }
     feed();
     const open = cursor.turn;
     if (open && happened(open)) report(open);

@@ -1,4 +1,5 @@
 import type { Correction } from "./correction.ts";
+import { maskSecrets } from "./text.ts";
 
 /** What is kept of every prompt, clean or not. Never its text. */
 export interface TurnRow {
@@ -43,5 +44,5 @@ export const label = (value: unknown): string | null =>
 /** The root's basename. A worktree belongs to the project that holds it. */
 export function projectName(root: unknown): string | null {
   if (typeof root !== "string") return null;
-  return label(/([^/\\]+)(?:[/\\]\.claude[/\\]worktrees[/\\].*|[/\\]*)$/.exec(root.slice(-1000))?.[1] ?? root);
+  return label(maskSecrets(/([^/\\]+)(?:[/\\]\.claude[/\\]worktrees[/\\].*|[/\\]*)$/.exec(root.slice(-1000))?.[1] ?? root));
 }
