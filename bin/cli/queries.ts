@@ -14,18 +14,21 @@ const NEWEST_FIRST = "order by ts desc, id desc";
 const CALQUES = "sum(pt_calque is 1) as calques";
 
 /** Runs a query under the filters and prints its rows. */
-async function report(flags: Flags, columns: string, query: Query, bar?: string): Promise<Row[]> {
+async function report(flags: Flags, columns: string, query: Query, bar?: string): Promise<void> {
   const where = filterOf(flags);
   using db = await openHistoryIfAny();
-  const rows = db ? query(db, where) : [];
+  show(db, flags, columns, db ? query(db, where) : [], bar);
+}
+
+function show(db: Database | undefined, flags: Flags, columns: string, rows: Row[], bar?: string): void {
   for (const row of rows) {
-    for (const time of ["ts", "last_seen"]) if (time in row) row[time] = localTime(String(row[time]));
+    if (typeof row.ts === "string") row.ts = localTime(row.ts);
+    if (typeof row.last_seen === "string") row.last_seen = localTime(row.last_seen);
   }
   if (flags.json) print(toJson(rows));
   else if (!db || !select(db, "select 1 from notes limit 1").length) say(NO_DATA_YET);
   else if (!rows.length && onTerminal) say("No corrections match.");
   else printTable(columns.split(", "), rows, bar);
-  return rows;
 }
 
 /** Rules by hits, then by their latest hit. Counting alone and then seeking the rest keeps the scan light. */
@@ -143,6 +146,7 @@ export async function recent({ args: [n = "20"], flags }: Call): Promise<void> {
 
 export async function rule({ args: [typed = ""], flags }: Call): Promise<void> {
   const { knownRuleId, proposalIn, ruleText } = await import("./rule-ids.ts");
+  const { sql, values } = filterOf(flags);
   using db = await openHistoryIfAny();
   const id = knownRuleId(typed, db);
   const text = onTerminal && !flags.json && ruleText(id);
@@ -151,21 +155,18 @@ export async function rule({ args: [typed = ""], flags }: Call): Promise<void> {
     print();
   }
   const columns = "ts, project, wrong, correct, explanation, id";
-  const rows = await report(flags, columns, (db, { sql, values }) => {
-    const from = `from notes where rule_id = ? and ${sql} ${NEWEST_FIRST}`;
-    if (id !== "novel") return select(db, `select ${columns} ${from}`, id, ...values);
-    const novel = select<Row & { raw: string | null }>(db, `select ${columns}, raw ${from}`, id, ...values);
-    return novel.map(({ raw, ...row }) => ({ ...row, proposed: proposalIn(raw) }));
-  });
-
-  const proposals = Map.groupBy(
-    rows.filter((row) => row.proposed),
-    (row) => row.proposed,
-  );
+  const query = `select ${columns}${id === "novel" ? ", raw as proposed" : ""} from notes where rule_id = ? and ${sql}`;
+  const rows = db ? select<Row & { proposed?: string | null }>(db, `${query} ${NEWEST_FIRST}`, id, ...values) : [];
+  const proposals = new Map<string, number>();
+  for (const row of id === "novel" ? rows : []) {
+    row.proposed = proposalIn(row.proposed ?? null);
+    if (row.proposed) proposals.set(row.proposed, (proposals.get(row.proposed) ?? 0) + 1);
+  }
+  show(db, flags, columns, rows);
   if (flags.json || !proposals.size) return;
+  const counts = [...proposals].map(([proposed, hits]) => ({ proposed, hits })).sort((a, b) => b.hits - a.hits);
   print();
-  const counts = [...proposals].map(([proposed, { length: hits }]) => ({ proposed, hits }));
-  printTable(["proposed", "hits"], counts.sort((a, b) => b.hits - a.hits).slice(0, 10), "hits");
+  printTable(["proposed", "hits"], counts.slice(0, 10), "hits");
 }
 
 export async function count({ flags }: Call): Promise<void> {

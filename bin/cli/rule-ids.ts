@@ -9,7 +9,7 @@ import { select } from "./history.ts";
 export function knownRuleId(typed: string, db?: Database): string {
   const isStored = (id: string): boolean =>
     !!db && select(db, "select 1 from notes where rule_id = ? limit 1", id).length > 0;
-  const id = [typed, normalizeId(typed)].find((id) => isRule(id) || isStored(id));
+  const id = [typed, normalizeId(typed)].find((id) => isStored(id) || isRule(id));
   if (id !== undefined) return id;
   const stored = db ? select<{ id: string }>(db, "select distinct rule_id as id from notes where rule_id <> ''") : [];
   const known = [...taxonomy().keys(), NOVEL, ...stored.map(({ id }) => id)];

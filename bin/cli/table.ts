@@ -49,10 +49,10 @@ export function printTable(columns: string[], rows: Row[], bar?: string): void {
 }
 
 function cellsOf(columns: string[], row: Row): string[] {
-  const shown = { ...row };
-  if (Array.isArray(row.examples)) shown.examples = row.examples.join("; ");
-  if (typeof row.per_100_words === "number") shown.per_100_words = row.per_100_words.toFixed(2);
-  const cells = columns.map((name) => plain(shown[name]));
+  const cells = columns.map((name) => {
+    const value = row[name];
+    return plain(Array.isArray(value) ? value.join("; ") : name === "per_100_words" ? Number(value).toFixed(2) : value);
+  });
   const wrongAt = columns.indexOf("wrong");
   if (onTerminal && wrongAt >= 0) cells.splice(wrongAt, 2, ...markChanges(row.wrong, row.correct));
   return cells;

@@ -1,21 +1,19 @@
 // Stored times are UTC. Everything the user sees or types is in their own time zone.
+import { timestamp } from "../../hooks/lib/turn.ts";
 import { UsageError } from "./call.ts";
 
 export const DAY_MS = 86_400_000;
 
-export const parseStored = (ts: string): Date =>
-  new Date(/^[\d-]+[ T][\d:.]+$/.test(ts) ? `${ts.replace(" ", "T")}Z` : ts);
+export const parseStored = (ts: string): Date => new Date(/\d:\d\d:[\d.]+$/.test(ts) ? `${ts}Z` : ts);
 
-const two = (part: number): string => String(part).padStart(2, "0");
+const onLocalClock = (date: Date): string => timestamp(date.getTime() - date.getTimezoneOffset() * 60_000);
 
-export const localDay = (date: Date): string =>
-  `${date.getFullYear()}-${two(date.getMonth() + 1)}-${two(date.getDate())}`;
+export const localDay = (date: Date): string => onLocalClock(date).slice(0, 10);
 
 /** A time that someone else's script stored in another form is shown as it is. */
 export function localTime(ts: string): string {
   const date = parseStored(ts);
-  if (Number.isNaN(date.getTime())) return ts;
-  return `${localDay(date)} ${two(date.getHours())}:${two(date.getMinutes())}:${two(date.getSeconds())}`;
+  return Number.isNaN(date.getTime()) ? ts : onLocalClock(date);
 }
 
 export const monthStart = (date: Date): Date => new Date(date.getFullYear(), date.getMonth());

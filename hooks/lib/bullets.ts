@@ -1,6 +1,23 @@
 // The fallback for replies with no usable JSON: the bullets that the user saw.
 import type { Fields } from "./turn.ts";
 
+const NOTES_HEADING = /^[^a-z`]{0,16}(?:english notes?|notas de inglês)(?:[^a-z]{0,8}|\W{0,4}\(.{1,60}\)\W{0,4})$/i;
+const ANY_HEADING = /^ {0,3}(?:#+ |\*\*[^*]+\*\*:?\s*$)/;
+const BULLET = /^ {0,3}(?:[-*+•]|\d+[.)]) /;
+
+/** The bullets under an English Notes heading. */
+export function findBullets(lines: string[]): string[] {
+  const bullets: string[] = [];
+  let underHeading = false;
+  for (const line of lines) {
+    if (BULLET.test(line)) {
+      if (underHeading) bullets.push(line.split("<!--", 1).join().trim());
+    } else if (NOTES_HEADING.test(line.trim())) underHeading = true;
+    else if (ANY_HEADING.test(line)) underHeading = false;
+  }
+  return bullets;
+}
+
 /** Reads `- *"wrong"* → **"correct"**. why`, with any quotes, emphasis or arrow. */
 export function parseBullet(bullet: string): Fields | undefined {
   const text = bullet.replace(/^\S+ +/, "").replace(/[“”]/g, '"');

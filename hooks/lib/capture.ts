@@ -3,7 +3,6 @@ import type { Database } from "bun:sqlite";
 import { openDatabase, write } from "./database.ts";
 import { LIMITS } from "./limits.ts";
 import { causeOf, codeOf, log } from "./log.ts";
-import { readNotes } from "./notes.ts";
 import { pendingFolders, projectDir } from "./paths.ts";
 import { type Payload, readPayload } from "./payload.ts";
 import { storeTurns } from "./store.ts";
@@ -15,6 +14,8 @@ export async function capture(): Promise<void> {
   const payload = await readPayload();
   // A subagent corrects the prompt that Claude wrote for it, not the user's.
   if (payload.event === "SubagentStop") return;
+  // Asked for now, it loads on another thread while the database opens.
+  if (mayHoldNotes(payload.reply ?? "")) void import("./notes.ts");
   const { transcript = "" } = payload;
   let turns: Turn[] | undefined;
   try {
@@ -60,7 +61,8 @@ async function gatherTurns(payload: Payload, cursor: Cursor): Promise<Turn[]> {
     turn.session_id ??= payload.session;
     turn.project = root ?? turn.project ?? projectName(payload.cwd);
   }
-  return turns.map(readNotes);
+  // Most turns are clean, and never load the reader of notes or the taxonomy.
+  return turns.some((turn) => turn.replies.length) ? turns.map((await import("./notes.ts")).readNotes) : turns;
 }
 
 /** The turn that just stopped. Its last reply is rarely in the transcript yet. */

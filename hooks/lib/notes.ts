@@ -5,8 +5,6 @@ import { log } from "./log.ts";
 import { blankInlineCode, fenceTracker, isIndentedOrQuoted } from "./prose.ts";
 import { type Fields, isFields, type Turn } from "./turn.ts";
 
-const HEADING = /^[^a-z]{0,16}(?:english notes?|notas de inglês)(?:[^a-z]{0,8}|\W{0,4}\(.{1,60}\)\W{0,4})$/i;
-const BULLET = /^ {0,3}(?:[-*+•]|\d+[.)]) /;
 const OPENER = /<!--\s*english[-_ ]notes(?::|\s*-->)?\s*(?:```\w*\s*)?(?=[[{])/iy;
 const CLOSER = /\s*(?:```\s*)?-->/y;
 const TOKEN = /["{}]|\n\s*|-->|<!--/g;
@@ -16,7 +14,8 @@ const MORE_JSON = /[[\]{,"]|null/y;
 interface Found {
   /** The outermost JSON objects inside the comments, as text. */
   objects: string[];
-  bullets: string[];
+  /** The lines that are neither quoted nor inside a comment. */
+  lines: string[];
 }
 
 /** Turns a turn's replies into its corrections. Notes also prove that the contract was in force. */
@@ -29,7 +28,7 @@ export function readNotes(turn: Turn): Turn {
 }
 
 export function extractCorrections(reply: string): Correction[] {
-  const { objects, bullets } = findNotes(reply);
+  const { objects, lines } = findNotes(reply);
   const items: Fields[] = [];
   let broken = false;
   for (const object of withinLimit(objects)) {
@@ -45,23 +44,16 @@ export function extractCorrections(reply: string): Correction[] {
   if (fromJson.length && !broken) return fromJson;
 
   if (broken) log("note", "a reply's JSON was malformed; its bullets were read instead");
+  // Rarely needed, and each module loaded slows every run of the hook.
+  const { findBullets, parseBullet }: typeof import("./bullets.ts") = require("./bullets.ts");
+  const fromBullets = withinLimit(findBullets(lines)).flatMap((bullet) => {
+    const fields = parseBullet(bullet);
+    return (fields && toCorrection(fields, bullet)) ?? [];
+  });
   // A bullet may quote more or less of the sentence than its JSON twin does.
   const hasTwin = ({ wrong }: Correction): boolean =>
     fromJson.some((twin) => twin.wrong.includes(wrong) || wrong.includes(twin.wrong));
-  return [
-    ...fromJson,
-    ...withinLimit(bullets)
-      .flatMap(readBullet)
-      .filter((correction) => !hasTwin(correction)),
-  ];
-}
-
-function readBullet(line: string): Correction | [] {
-  // Rarely needed, and each module loaded slows every run of the hook.
-  const { parseBullet }: typeof import("./bullets.ts") = require("./bullets.ts");
-  const bullet = line.split("<!--", 1).join().trim();
-  const fields = parseBullet(bullet);
-  return (fields && toCorrection(fields, bullet)) ?? [];
+  return [...fromJson, ...fromBullets.filter((correction) => !hasTwin(correction))];
 }
 
 function withinLimit<T>(items: T[]): T[] {
@@ -71,9 +63,8 @@ function withinLimit<T>(items: T[]): T[] {
 }
 
 function findNotes(reply: string): Found {
-  const found: Found = { objects: [], bullets: [] };
+  const found: Found = { objects: [], lines: [] };
   const isFenced = fenceTracker();
-  let underHeading = false;
   let nextLine = 0;
   let commentEnd = 0;
   for (const line of reply.split("\n")) {
@@ -81,12 +72,8 @@ function findNotes(reply: string): Found {
     nextLine += line.length + 1;
     if (nextLine <= commentEnd + 1 || (start >= commentEnd && (isFenced(line) || isIndentedOrQuoted(line)))) continue;
 
+    found.lines.push(line);
     const prose = blankInlineCode(line);
-    if (BULLET.test(line)) {
-      if (underHeading) found.bullets.push(line);
-    } else if (HEADING.test(prose.trim())) underHeading = true;
-    else if (/^ {0,3}(?:#+ |\*\*[^*]+\*\*:?\s*$)/.test(line)) underHeading = false;
-
     for (let at = prose.indexOf("<!--"); at >= 0; at = prose.indexOf("<!--", Math.max(at + 1, commentEnd - start))) {
       const body = start + at >= commentEnd && endOfMatch(OPENER, reply, start + at);
       if (body) commentEnd = readComment(reply, body, found.objects);

@@ -49,10 +49,12 @@ const OTHER_SCRIPT = /[\u0370-\u1dff\u3040-\ud7ff]/;
 const wordSet = (words: string): Set<string> => new Set(words.replaceAll("\n", " ").split(" "));
 
 // Frequent words that belong to one side only; "a", "as", "do", "no" and "me" prove nothing.
-const ENGLISH = wordSet(`the is are was were be been to of and or but if in on at by with from it its this that these those i you we
+const ENGLISH =
+  wordSet(`the is are was were be been to of and or but if in on at by with from it its this that these those i you we
 they my your our can could should would will not does did have has had what why how when where which who
 there please all some an about so then than it's don't i'm`);
-const FOREIGN = wordSet(`o os um uma de da dos das em na nos nas ao que se por para pra com sem mas mais ou e eu ele ela voce vc meu
+const FOREIGN =
+  wordSet(`o os um uma de da dos das em na nos nas ao que se por para pra com sem mas mais ou e eu ele ela voce vc meu
 minha seu sua isso isto esse essa este esta aqui nao sim foi ser tem ter vai vou vamos pode quero preciso
 faz fazer faca como quando onde qual porque agora depois ainda tudo todos muito tambem obrigado obrigada
 valeu beleza oi bom erro arquivo testes corrige corrija roda rode cria crie continua continuar tenta novo

@@ -44,5 +44,7 @@ export const label = (value: unknown): string | null =>
 /** The root's basename. A worktree belongs to the project that holds it. */
 export function projectName(root: unknown): string | null {
   if (typeof root !== "string") return null;
-  return label(maskSecrets(/([^/\\]+)(?:[/\\]\.claude[/\\]worktrees[/\\].*|[/\\]*)$/.exec(root.slice(-1000))?.[1] ?? root));
+  return label(
+    maskSecrets(/([^/\\]+)(?:[/\\]\.claude[/\\]worktrees[/\\].*|[/\\]*)$/.exec(root.slice(-1000))?.[1] ?? root),
+  );
 }
