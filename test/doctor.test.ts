@@ -27,6 +27,15 @@ test("a healthy install passes every check, and the sample turn stays out of the
 
 test.each([
   ["links", "fail", /log-english-notes/, (box) => rmSync(box.path(".claude/hooks/log-english-notes.ts"))],
+  [
+    "links",
+    "warn",
+    /inside the repository/,
+    (box) => {
+      rmSync(box.path(".local"), { recursive: true });
+      symlinkSync(`${ROOT}/stow/claude-code/.local`, box.path(".local"));
+    },
+  ],
   ["hooks", "fail", /no Stop hook/, editSettings(({ hooks }) => delete hooks.Stop)],
   ["hooks", "warn", /more than once/, editSettings(({ hooks }) => hooks.Stop.push(hooks.Stop[0]))],
   ["hooks", "fail", /not valid/, (box) => box.write(".claude/settings.json", "{")],

@@ -73,6 +73,7 @@ test("import takes a BOM, CRLF, blank lines and joined exports", async () => {
 test.each([
   ["line 4: not JSON", (text) => `${text}{oops`],
   ['line 3: the correction\'s "wrong" is not valid', (text) => text.replace('"wrong":"a"', '"wrong":7')],
+  ['line 3: the correction\'s "ts" is not valid', (text) => text.replace(/(turn_id.*?"ts":")/, "$1on ")],
   ["line 1: not the header", (text) => text.slice(text.indexOf("\n") + 1)],
   ["line 1: written by a newer", (text) => text.replace('"version":1', '"version":2')],
   ["line 1: not UTF-8", (text) => Buffer.from(`\ufeff${text}`, "utf16le")],

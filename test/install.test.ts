@@ -19,7 +19,9 @@ const INSTALL = {
 
 for (const [installer, [install, bin]] of Object.entries(INSTALL)) {
   for (const [source, [pack, urlIn]] of Object.entries(PACK)) {
-    test.skipIf(lacks("npm") || lacks("git"))(`installed by ${installer} from a ${source}`, async () => {
+    // Before 1.4, Bun cannot install any package from a local git URL.
+    const impossible = installer === "bun" && source === "git" && Bun.semver.satisfies(Bun.version, "<1.4");
+    test.skipIf(impossible || lacks("npm") || lacks("git"))(`installed by ${installer} from a ${source}`, async () => {
       const box = sandbox();
       box.env.PATH += `:${dirname(Bun.which("npm"))}:${dirname(Bun.which("node"))}`;
       cpSync(ROOT, `${box.root}/copy`, {

@@ -20,6 +20,7 @@ test.each([
   ["a pair of comments", `<!-- english-notes -->\n[${json}]\n<!-- /english-notes -->`],
   ["no closing sentinel", `<!-- english-notes\n[${json}]\n\nAnything else?`],
   ["cut off", `<!-- english-notes\n[${json},{"wrong":"hal`],
+  ["bottomless nesting", comment(json.replace("}", `,"extra":${"[".repeat(99_999)}${"]".repeat(99_999)}}`))],
   ["CRLF", withNotes(note).replaceAll("\n", "\r\n")],
   ["other key names", comment('{"Original":"do a mistake","fix":"make a mistake","ruleId":"Make_VS_Do"}')],
   ["--> in a string", comment(JSON.stringify([{ ...note, explanation: 'do --> make, not "}" or \\' }]))],

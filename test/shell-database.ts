@@ -26,7 +26,7 @@ end`;
 
 export function makeShellDatabase(path, rows) {
   mkdirSync(dirname(path), { recursive: true });
-  using db = new Database(path);
+  const db = new Database(path);
   db.run(SCHEMA);
   db.transaction(() => {
     for (const given of rows) {
@@ -43,4 +43,5 @@ export function makeShellDatabase(path, rows) {
       );
     }
   })();
+  db.close();
 }

@@ -2,7 +2,7 @@
 import { Database } from "bun:sqlite";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { causeOf } from "../../hooks/lib/log.ts";
 import { absolutePath, databasePath, logPath } from "../../hooks/lib/paths.ts";
 import { parseTaxonomy, taxonomyPath } from "../../hooks/lib/rules.ts";
@@ -12,12 +12,18 @@ import { readIfPresent, tilde } from "./change.ts";
 import { type Finding, failure, ok, RUN_SETUP, warning } from "./finding.ts";
 import { DATABASE_ASSIGNMENT } from "./hook-command.ts";
 import { claudeMdPath, IMPORT_LINE, loadInstructions, SENTINEL } from "./instructions.ts";
-import { LINKS } from "./links.ts";
+import { isFolded, LINKS } from "./links.ts";
 import { plural } from "./output.ts";
 import { LOG_HOOK, parseSettings, type Registered, registeredHooks, type Settings, settingsPath } from "./settings.ts";
 
 export function checkLinks(): Finding {
   const missing = LINKS.filter(({ path }) => !existsSync(path));
+  const folded = LINKS.find(isFolded);
+  if (folded)
+    return warning(
+      `${tilde(dirname(folded.path))} is inside the repository`,
+      "move your files out, then stow again with --no-folding",
+    );
   if (!missing.length) return ok(`all ${LINKS.length} are in place`);
   const report = missing.some(({ essential }) => essential) ? failure : warning;
   return report(`missing or broken: ${missing.map(({ path }) => tilde(path)).join(", ")}`, RUN_SETUP);

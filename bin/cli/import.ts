@@ -66,7 +66,7 @@ async function stage(db: Database, input: ReadableStream<Uint8Array>): Promise<v
     } catch (error) {
       const isEncoding = codeOf(error).includes("ENCODING");
       throw new Error(
-        `line ${number}: ${isEncoding ? "not UTF-8" : error instanceof SyntaxError ? "not JSON" : causeOf(error)}`,
+        `line ${number}: ${isEncoding ? "not UTF-8" : error instanceof SyntaxError ? "not JSON, of which each line must be one object" : causeOf(error)}`,
       );
     }
   });

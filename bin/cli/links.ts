@@ -61,9 +61,13 @@ export function planLinks(): Change[] {
   });
 }
 
+/** Without --no-folding, Stow makes a whole folder a link into this package, and private files land in git. */
+export const isFolded = ({ path }: Link): boolean =>
+  existsSync(path) && realpathSync(dirname(path)).startsWith(join(packageRoot, "stow/"));
+
 export function planUnlinks(): Change[] {
   const ours = LINKS.filter(
-    (link) => isLink(link.path) && (leadsHere(link) || (link !== RULES_LINK && leadsToACopy(link))),
+    (link) => isLink(link.path) && !isFolded(link) && (leadsHere(link) || (link !== RULES_LINK && leadsToACopy(link))),
   );
   return ours.map(({ path }) => ({ lines: [`unlink ${tilde(path)}`], apply: () => rmSync(path) }));
 }

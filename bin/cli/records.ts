@@ -1,4 +1,5 @@
 // The export format: a header line, then one record per line.
+import { type Pair, turnKey } from "../../hooks/lib/store.ts";
 import { type Fields, isFields } from "../../hooks/lib/turn.ts";
 
 export const HEADER = { format: "english-notes", version: 1 };
@@ -75,6 +76,10 @@ export function checkRecord(line: unknown): RecordType {
   const type = line.type as RecordType;
   for (const [name, isValid] of Object.entries(RECORDS[type].fields)) {
     if (!isValid(line[name])) throw new Error(`the ${type}'s "${name}" is ${name in line ? "not valid" : "missing"}`);
+  }
+  // Only another program's rows can hold a time in another form.
+  if (type === "correction" && !isTime(line.ts) && line.key === turnKey(String(line.turn_id), line as Fields & Pair)) {
+    throw new Error('the correction\'s "ts" is not valid');
   }
   return type;
 }

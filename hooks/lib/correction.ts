@@ -2,7 +2,7 @@
 import { LIMITS } from "./limits.ts";
 import { log } from "./log.ts";
 import { normalizeId, resolveRuleId, taxonomy } from "./rules.ts";
-import { cleanText, comparable } from "./text.ts";
+import { cleanText, comparable, maskSecrets } from "./text.ts";
 import type { Fields } from "./turn.ts";
 
 export interface Correction {
@@ -79,13 +79,15 @@ export function toCorrection(received: Fields, bullet?: string): Correction | un
   };
 }
 
+/** Masks each string before an escape can hide where a secret starts. Nesting is cut: it could overflow the stack. */
 function toJson(fields: Fields): string {
-  const json = JSON.stringify(fields);
-  if (json.length <= LIMITS.fieldChars && !json.includes("\\")) return json;
-  // An escape can hide where a secret starts, so mask each string before it is escaped.
-  return JSON.stringify(fields, (_name, value) =>
-    typeof value !== "string" ? value : value.length > LIMITS.fieldChars ? "[too long]" : cleanText(value),
-  );
+  const kept = { ...fields };
+  for (const name in kept) {
+    const value = kept[name];
+    if (typeof value === "string") kept[name] = value.length > LIMITS.fieldChars ? "[too long]" : maskSecrets(value);
+    else if (value && typeof value === "object") kept[name] = "[nested]";
+  }
+  return JSON.stringify(kept);
 }
 
 function isPlaceholder(wrong: string, correct: string): boolean {

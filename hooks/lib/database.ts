@@ -23,6 +23,8 @@ export function openDatabase(waitMs: number = LIMITS.lockWaitMs): Database {
       if (formatOf(db) < FORMAT) migrate(db);
       db.run("pragma synchronous = normal");
       waitUntilDeadline(db);
+      // On older Buns the built-in one throws if any statement missed the query cache.
+      db[Symbol.dispose] = db.close;
       return db;
     } catch (error) {
       db?.close();
