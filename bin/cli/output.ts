@@ -14,15 +14,20 @@ export type Color = keyof typeof COLORS;
 export const paint = (color: Color, text: string): string =>
   inColor ? text.replace(/\S+/g, `\x1b[${COLORS[color]}m$&\x1b[0m`) : text;
 
-/** Columns on screen. Measuring is slow, and plain ASCII needs none. */
-export const widthOf = (text: string): number => (/^[ -~]*$/.test(text) ? text.length : Bun.stringWidth(text));
+/** Printable ASCII needs neither measuring nor cleaning, and both are slow. */
+const NOT_ASCII = /[^ -~]/;
+
+/** Columns on screen. */
+export const widthOf = (text: string): number => (NOT_ASCII.test(text) ? Bun.stringWidth(text) : text.length);
 
 /** Control characters, and the marks that reorder text on screen. */
 const UNSAFE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
 
 /** One line that cannot drive a terminal. */
-export const plain = (text: unknown): string =>
-  String(text ?? "").replace(UNSAFE, (char) => (/\s/.test(char) ? " " : "�"));
+export function plain(value: unknown): string {
+  const text = `${value ?? ""}`;
+  return NOT_ASCII.test(text) ? text.replace(UNSAFE, (char) => (/\s/.test(char) ? " " : "�")) : text;
+}
 
 /** JSON.stringify escapes only some of the unsafe characters. */
 export const toJson = (value: unknown): string =>

@@ -13,10 +13,17 @@ type RankedRule = { rule_id: string | null; hits: number; last_seen: string; id:
 const NEWEST_FIRST = "order by ts desc, id desc";
 const CALQUES = "sum(pt_calque is 1) as calques";
 
+async function openForReport(): Promise<Database | undefined> {
+  const db = await openHistoryIfAny();
+  // A report reads each page once, so a large cache only costs the time to allocate it.
+  db?.run("pragma cache_size = 64");
+  return db;
+}
+
 /** Runs a query under the filters and prints its rows. */
 async function report(flags: Flags, columns: string, query: Query, bar?: string): Promise<void> {
   const where = filterOf(flags);
-  using db = await openHistoryIfAny();
+  using db = await openForReport();
   show(db, flags, columns, db ? query(db, where) : [], bar);
 }
 
@@ -147,7 +154,7 @@ export async function recent({ args: [n = "20"], flags }: Call): Promise<void> {
 export async function rule({ args: [typed = ""], flags }: Call): Promise<void> {
   const { knownRuleId, proposalIn, ruleText } = await import("./rule-ids.ts");
   const { sql, values } = filterOf(flags);
-  using db = await openHistoryIfAny();
+  using db = await openForReport();
   const id = knownRuleId(typed, db);
   const text = onTerminal && !flags.json && ruleText(id);
   if (text) {

@@ -26,8 +26,8 @@ export function printTable(columns: string[], rows: Row[], bar?: string): void {
   }
 
   const pad = (text: string, at: number): string => {
-    const spaces = " ".repeat(Math.max(0, (widths[at] ?? 0) - widthOf(text)));
-    return numeric[at] ? spaces + text : text + spaces;
+    const length = (widths[at] ?? 0) + text.length - widthOf(text);
+    return numeric[at] ? text.padStart(length) : text.padEnd(length);
   };
   const render = (row: string[], drawn = ""): string => {
     if (!onTerminal) return row.map(pad).join(GAP).trimEnd();

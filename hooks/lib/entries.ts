@@ -16,10 +16,9 @@ export interface Entry {
   cwd: unknown;
 }
 
-// Most bytes are in lines that are known, from their head alone, to hold nothing for us.
+// Most bytes are in lines whose head shows that they hold nothing for us.
 const NOISE =
-  /^\{"type":"(?!user"|assistant"|attachment")|"isSidechain":true|"type":"(?:tool_result|progress)"|"attachment":\{"type":"(?!queued_command|instructions|session_context)/;
-const NOT_TEXT = /"content":\[\{"type":"(?:tool_use|thinking)"/;
+  /^\{"type":"(?!user"|assistant"|attachment")|"(?:isSidechain":true|type":"(?:tool_result|progress)"|attachment":\{"type":"(?!queued_command|instructions|session_context)|content":\[\{"type":"(tool_use|thinking)")/;
 const TURN_MARK = '"turnPromptId"';
 const TEXT_MARK = '"text"';
 const HEAD_BYTES = 400;
@@ -42,8 +41,9 @@ export function readEntry({ bytes, terminated, tooLong }: Line): Entry | undefin
 }
 
 function isNoise(bytes: Buffer): boolean {
-  const head = bytes.toString("latin1", 0, HEAD_BYTES);
-  const looksLikeNoise = NOISE.test(head) || (NOT_TEXT.test(head) && !bytes.includes(TEXT_MARK));
+  const match = NOISE.exec(bytes.toString("latin1", 0, HEAD_BYTES));
+  // An assistant line may hold text after its first block.
+  const looksLikeNoise = match !== null && !(match[1] && bytes.includes(TEXT_MARK));
   // After a crash, the next prompt can be glued to a half-written line.
   return looksLikeNoise && !bytes.includes(TURN_MARK, Math.max(0, bytes.length - TAIL_BYTES));
 }
