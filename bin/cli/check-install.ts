@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { causeOf } from "../../hooks/lib/log.ts";
 import { absolutePath, databasePath, logPath } from "../../hooks/lib/paths.ts";
 import { parseTaxonomy, taxonomyPath } from "../../hooks/lib/rules.ts";
-import { isFields } from "../../hooks/lib/turn.ts";
+import { isFields } from "../../hooks/lib/values.ts";
 import manifest from "../../package.json";
 import { readIfPresent, tilde } from "./change.ts";
 import { type Finding, failure, ok, RUN_SETUP, warning } from "./finding.ts";

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { openDatabase } from "../../hooks/lib/database.ts";
 import { causeOf } from "../../hooks/lib/log.ts";
 import { databasePath, pendingFolders } from "../../hooks/lib/paths.ts";
-import { timestamp } from "../../hooks/lib/turn.ts";
+import { timestamp } from "../../hooks/lib/values.ts";
 import { type Flags, UsageError } from "./call.ts";
 import { warn } from "./output.ts";
 import { parseBound } from "./time.ts";
@@ -44,3 +44,6 @@ export function filterOf({ since, until, project }: Flags): Filter {
 
 export const select = <Row>(db: Database, sql: string, ...values: (string | number | null)[]): Row[] =>
   db.query<Row, (string | number | null)[]>(sql).all(...values);
+
+export const hasHits = (db: Database | undefined, ruleId: string): boolean =>
+  db !== undefined && select(db, "select 1 from notes where rule_id = ? limit 1", ruleId).length > 0;

@@ -15,10 +15,10 @@ export const paint = (color: Color, text: string): string =>
   inColor ? text.replace(/\S+/g, `\x1b[${COLORS[color]}m$&\x1b[0m`) : text;
 
 /** Printable ASCII needs neither measuring nor cleaning, and both are slow. */
-const NOT_ASCII = /[^ -~]/;
+export const isAscii = (text: string): boolean => !/[^ -~]/.test(text);
 
 /** Columns on screen. */
-export const widthOf = (text: string): number => (NOT_ASCII.test(text) ? Bun.stringWidth(text) : text.length);
+export const widthOf = (text: string): number => (isAscii(text) ? text.length : Bun.stringWidth(text));
 
 /** Control characters, and the marks that reorder text on screen. */
 const UNSAFE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
@@ -26,7 +26,7 @@ const UNSAFE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
 /** One line that cannot drive a terminal. */
 export function plain(value: unknown): string {
   const text = `${value ?? ""}`;
-  return NOT_ASCII.test(text) ? text.replace(UNSAFE, (char) => (/\s/.test(char) ? " " : "�")) : text;
+  return isAscii(text) ? text : text.replace(UNSAFE, (char) => (/\s/.test(char) ? " " : "�"));
 }
 
 /** JSON.stringify escapes only some of the unsafe characters. */

@@ -1,8 +1,8 @@
 // The read-only reports.
 import type { Database } from "bun:sqlite";
-import { timestamp } from "../../hooks/lib/turn.ts";
+import { timestamp } from "../../hooks/lib/values.ts";
 import { type Call, type Flags, positiveInteger, UsageError } from "./call.ts";
-import { type Filter, filterOf, NO_DATA_YET, openHistoryIfAny, select } from "./history.ts";
+import { type Filter, filterOf, hasHits, NO_DATA_YET, openHistoryIfAny, select } from "./history.ts";
 import { onTerminal, paint, plain, print, say, toJson } from "./output.ts";
 import { printTable, type Row } from "./table.ts";
 import { localTime, monthStart, parseStored } from "./time.ts";
@@ -151,12 +151,14 @@ export async function recent({ args: [n = "20"], flags }: Call): Promise<void> {
   );
 }
 
+/** A piped report on a stored id needs no taxonomy, which is slow to load. */
+const ruleIds = (): Promise<typeof import("./rule-ids.ts")> => import("./rule-ids.ts");
+
 export async function rule({ args: [typed = ""], flags }: Call): Promise<void> {
-  const { knownRuleId, proposalIn, ruleText } = await import("./rule-ids.ts");
   const { sql, values } = filterOf(flags);
   using db = await openForReport();
-  const id = knownRuleId(typed, db);
-  const text = onTerminal && !flags.json && ruleText(id);
+  const id = hasHits(db, typed) ? typed : (await ruleIds()).knownRuleId(typed, db);
+  const text = onTerminal && !flags.json && (await ruleIds()).ruleText(id);
   if (text) {
     say(`${paint("bold", plain(id))}: ${plain(text)}`);
     print();
@@ -165,9 +167,12 @@ export async function rule({ args: [typed = ""], flags }: Call): Promise<void> {
   const query = `select ${columns}${id === "novel" ? ", raw as proposed" : ""} from notes where rule_id = ? and ${sql}`;
   const rows = db ? select<Row & { proposed?: string | null }>(db, `${query} ${NEWEST_FIRST}`, id, ...values) : [];
   const proposals = new Map<string, number>();
-  for (const row of id === "novel" ? rows : []) {
-    row.proposed = proposalIn(row.proposed ?? null);
-    if (row.proposed) proposals.set(row.proposed, (proposals.get(row.proposed) ?? 0) + 1);
+  if (id === "novel") {
+    const { proposalIn } = await ruleIds();
+    for (const row of rows) {
+      row.proposed = proposalIn(row.proposed ?? null);
+      if (row.proposed) proposals.set(row.proposed, (proposals.get(row.proposed) ?? 0) + 1);
+    }
   }
   show(db, flags, columns, rows);
   if (flags.json || !proposals.size) return;

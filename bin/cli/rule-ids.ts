@@ -3,13 +3,11 @@ import type { Database } from "bun:sqlite";
 import { proposedRuleId } from "../../hooks/lib/correction.ts";
 import { isRule, NOVEL, normalizeId, taxonomy } from "../../hooks/lib/rules.ts";
 import { didYouMean, UsageError } from "./call.ts";
-import { select } from "./history.ts";
+import { hasHits, select } from "./history.ts";
 
 /** An id of the taxonomy or, given a database, one that its corrections carry. */
 export function knownRuleId(typed: string, db?: Database): string {
-  const isStored = (id: string): boolean =>
-    !!db && select(db, "select 1 from notes where rule_id = ? limit 1", id).length > 0;
-  const id = [typed, normalizeId(typed)].find((id) => isStored(id) || isRule(id));
+  const id = [typed, normalizeId(typed)].find((id) => hasHits(db, id) || isRule(id));
   if (id !== undefined) return id;
   const stored = db ? select<{ id: string }>(db, "select distinct rule_id as id from notes where rule_id <> ''") : [];
   const known = [...taxonomy().keys(), NOVEL, ...stored.map(({ id }) => id)];

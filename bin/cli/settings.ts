@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { causeOf } from "../../hooks/lib/log.ts";
 import { configDir } from "../../hooks/lib/paths.ts";
-import { type Fields, isFields } from "../../hooks/lib/turn.ts";
+import { type Fields, isFields } from "../../hooks/lib/values.ts";
 import { type Change, readIfPresent, rewrite, tilde } from "./change.ts";
 import { hookCommand, isGenerated } from "./hook-command.ts";
 import { append, type Path, remove } from "./json-edit.ts";

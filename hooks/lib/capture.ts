@@ -5,25 +5,17 @@ import { LIMITS } from "./limits.ts";
 import { causeOf, codeOf, log } from "./log.ts";
 import { pendingFolders, projectDir } from "./paths.ts";
 import { type Payload, readPayload } from "./payload.ts";
+import { mayHoldNotes } from "./prose.ts";
 import { storeTurns } from "./store.ts";
 import { type Cursor, newCursor, readTurns } from "./transcript.ts";
-import { mayHoldNotes, projectName, type Turn, timestamp } from "./turn.ts";
-
-let notesReader: Promise<typeof import("./notes.ts")> | undefined;
-
-/** One promise for all callers: on older Buns a second import() resolves before the module has run. */
-function loadNotesReader(): Promise<typeof import("./notes.ts")> {
-  notesReader ??= import("./notes.ts");
-  return notesReader;
-}
+import type { Turn } from "./turn.ts";
+import { projectName, timestamp } from "./values.ts";
 
 /** Throws only if the payload is unusable, or the turn could be neither stored nor set aside. */
 export async function capture(): Promise<void> {
   const payload = await readPayload();
   // A subagent corrects the prompt that Claude wrote for it, not the user's.
   if (payload.event === "SubagentStop") return;
-  // Asked for now, it loads on another thread while the database opens.
-  if (mayHoldNotes(payload.reply ?? "")) void loadNotesReader();
   const { transcript = "" } = payload;
   let turns: Turn[] | undefined;
   try {
@@ -69,8 +61,8 @@ async function gatherTurns(payload: Payload, cursor: Cursor): Promise<Turn[]> {
     turn.session_id ??= payload.session;
     turn.project = root ?? turn.project ?? projectName(payload.cwd);
   }
-  // Most turns are clean, and never load the reader of notes or the taxonomy.
-  return turns.some((turn) => turn.replies.length) ? turns.map((await loadNotesReader()).readNotes) : turns;
+  // Most turns are clean, and never load the taxonomy.
+  return turns.some((turn) => turn.replies.length) ? turns.map((await import("./notes.ts")).readNotes) : turns;
 }
 
 /** The turn that just stopped. Its last reply is rarely in the transcript yet. */

@@ -2,8 +2,7 @@
 import { LIMITS } from "./limits.ts";
 import { log } from "./log.ts";
 import { normalizeId, resolveRuleId, taxonomy } from "./rules.ts";
-import { cleanText, comparable, maskSecrets } from "./text.ts";
-import type { Fields } from "./turn.ts";
+import { cleanText, comparable, type Fields, maskSecrets } from "./values.ts";
 
 export interface Correction {
   wrong: string;

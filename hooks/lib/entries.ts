@@ -1,6 +1,6 @@
 // What one line of a Claude Code transcript means to us.
 import type { Line } from "./lines.ts";
-import { type Fields, isFields, label } from "./turn.ts";
+import { type Fields, isFields, label } from "./values.ts";
 
 export interface Entry {
   kind: "prompt" | "command" | "notification" | "summary" | "queued" | "reply" | "instructions" | "lost" | "other";

@@ -1,6 +1,6 @@
 import { LIMITS } from "./limits.ts";
 import { claudeHome, fs, logPath } from "./paths.ts";
-import { maskSecrets } from "./text.ts";
+import { maskSecrets } from "./values.ts";
 
 export const causeOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 export const codeOf = (error: unknown): string => String((error as { code?: unknown } | null)?.code ?? "");

@@ -3,7 +3,8 @@ import { type Correction, hasCorrection, toCorrection } from "./correction.ts";
 import { LIMITS } from "./limits.ts";
 import { log } from "./log.ts";
 import { blankInlineCode, fenceTracker, isIndentedOrQuoted } from "./prose.ts";
-import { type Fields, isFields, type Turn } from "./turn.ts";
+import type { Turn } from "./turn.ts";
+import { type Fields, isFields } from "./values.ts";
 
 const OPENER = /<!--\s*english[-_ ]notes(?::|\s*-->)?\s*(?:```\w*\s*)?(?=[[{])/iy;
 const CLOSER = /\s*(?:```\s*)?-->/y;

@@ -1,6 +1,6 @@
 // What Claude Code sends a hook on stdin. Every field is optional, since older clients lack most.
 import { LIMITS } from "./limits.ts";
-import { isFields, label } from "./turn.ts";
+import { isFields, label } from "./values.ts";
 
 export interface Payload {
   event: string;

@@ -1,5 +1,8 @@
 // Tells prose from what a text only quotes, and counts the English prose in a prompt.
 
+/** A quick test that spares clean turns the reader of notes. */
+export const mayHoldNotes = (reply: string): boolean => /english[-_ ]note|notas de ingl/i.test(reply);
+
 /** Returns a test to call on each line in order: is it part of a fenced code block? */
 export function fenceTracker(): (line: string) => boolean {
   let open: { marks: string; indent: number } | undefined;

@@ -1,8 +1,8 @@
 // Stores each turn and each correction exactly once. Call the writers inside a transaction.
 import type { Database } from "bun:sqlite";
 import type { Correction } from "./correction.ts";
-import { cleanText, comparable } from "./text.ts";
 import type { Turn, TurnRow } from "./turn.ts";
+import { cleanText, comparable } from "./values.ts";
 
 export type Source = "live" | "backfill";
 

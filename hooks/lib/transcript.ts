@@ -3,8 +3,9 @@ import { type Entry, readEntry } from "./entries.ts";
 import { LIMITS } from "./limits.ts";
 import { lineSplitter } from "./lines.ts";
 import { log } from "./log.ts";
-import { countEnglishWords } from "./prose.ts";
-import { mayHoldNotes, projectName, type Turn, timestamp } from "./turn.ts";
+import { countEnglishWords, mayHoldNotes } from "./prose.ts";
+import type { Turn } from "./turn.ts";
+import { projectName, timestamp } from "./values.ts";
 
 export interface Cursor {
   offset: number;

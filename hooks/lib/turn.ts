@@ -1,5 +1,4 @@
 import type { Correction } from "./correction.ts";
-import { maskSecrets } from "./text.ts";
 
 /** What is kept of every prompt, clean or not. Never its text. */
 export interface TurnRow {
@@ -25,26 +24,4 @@ export interface Turn extends TurnRow {
   copied?: boolean;
   /** The payload named no turn, so `id` is a guess until the transcript shows the reply. */
   guessed?: boolean;
-}
-
-export type Fields = Record<string, unknown>;
-
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
-export const mayHoldNotes = (reply: string): boolean => /english[-_ ]note|notas de ingl/i.test(reply);
-
-/** The stored form of a time: UTC, as SQLite's datetime() writes it. */
-export const timestamp = (ms: number): string => new Date(ms).toISOString().slice(0, 19).replace("T", " ");
-
-/** A short identifying string from Claude Code, fit to store. */
-export const label = (value: unknown): string | null =>
-  typeof value === "string" && value ? value.slice(0, 1000).toWellFormed() : null;
-
-/** The root's basename. A worktree belongs to the project that holds it. */
-export function projectName(root: unknown): string | null {
-  if (typeof root !== "string") return null;
-  return label(
-    maskSecrets(/([^/\\]+)(?:[/\\]\.claude[/\\]worktrees[/\\].*|[/\\]*)$/.exec(root.slice(-1000))?.[1] ?? root),
-  );
 }

@@ -1,4 +1,4 @@
-// Makes the user's text fit to store.
+// Makes values from outside fit to store.
 
 const TOKEN =
   /\b(?:[spr]k[-_](?:ant|proj|live|test)[-_][\w-]{8,}|sk-[A-Za-z\d]{20}[\w-]*|(?:gh[pousr]|npm|hf|whsec)_[A-Za-z\d]{16}\w*|(?:github_pat_|glpat-|pypi-Ag|xox[a-z]-|xapp-|AIza|ya29\.)[\w-]{10,}|A[KS]IA[A-Z\d]{16}|eyJ[\w-]{8,}(?:\.[\w-]*){0,2})|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-"]*/g;
@@ -20,3 +20,23 @@ export const cleanText = (text: string): string => maskSecrets(text.trim().toWel
 
 /** What stays the same when a model repeats a sentence. */
 export const comparable = (text: string): string => text.normalize().replace(/\s+/g, " ");
+
+export type Fields = Record<string, unknown>;
+
+export const isFields = (value: unknown): value is Fields =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** The stored form of a time: UTC, as SQLite's datetime() writes it. */
+export const timestamp = (ms: number): string => new Date(ms).toISOString().slice(0, 19).replace("T", " ");
+
+/** A short identifying string from Claude Code, fit to store. */
+export const label = (value: unknown): string | null =>
+  typeof value === "string" && value ? value.slice(0, 1000).toWellFormed() : null;
+
+/** The root's basename. A worktree belongs to the project that holds it. */
+export function projectName(root: unknown): string | null {
+  if (typeof root !== "string") return null;
+  return label(
+    maskSecrets(/([^/\\]+)(?:[/\\]\.claude[/\\]worktrees[/\\].*|[/\\]*)$/.exec(root.slice(-1000))?.[1] ?? root),
+  );
+}
