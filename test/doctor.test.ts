@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { mkdirSync, rmSync, symlinkSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { ROOT, sandbox } from "./sandbox.ts";
 import { comment, daysAgo, withNotes } from "./transcripts.ts";
 
@@ -110,4 +110,17 @@ test.each([
     fix: expect.any(String),
   });
   expect(code).toBe(status === "fail" ? 1 : 0);
+});
+
+test("doctor leaves a damaged file as it is, and advises no write to it", async () => {
+  const box = await installed();
+  const [{ start, end }] = box.sql(`select (rootpage - 1) * page_size as start, rootpage * page_size as end
+    from sqlite_master, pragma_page_size where name = 'notes'`);
+  const damaged = readFileSync(box.db).fill(0xff, start, end);
+  writeFileSync(box.db, damaged);
+  const { code, out } = await box.attempt(["doctor"]);
+  expect(code).toBe(1);
+  expect(out).toMatch(/^fail +database .*move the file away/m);
+  expect(out).toMatch(/^warn +search index +not checked/m);
+  expect(readFileSync(box.db)).toEqual(damaged);
 });

@@ -26,17 +26,21 @@ function withDatabase(check: (db: Database) => Finding): Finding {
   }
 }
 
+function throwIfDamaged(db: Database): void {
+  // Newer SQLites include the search index, which has a check and a fix of its own.
+  const faults = db
+    .query("pragma integrity_check")
+    .values()
+    .flat()
+    .filter((line) => line !== "ok" && !/fts5/i.test(String(line)));
+  if (faults.length) throw new Error(`${tilde(databasePath)} is damaged: ${faults[0]}`);
+}
+
 export function checkDatabase(): Finding {
   if (!existsSync(databasePath)) return ok("the first turn will create it");
   try {
     using db = openDatabase();
-    // Newer SQLites include the search index, which has a check and a fix of its own.
-    const faults = db
-      .query("pragma integrity_check")
-      .values()
-      .flat()
-      .filter((line) => line !== "ok" && !/fts5/i.test(String(line)));
-    if (faults.length) throw new Error(`${tilde(databasePath)} is damaged: ${faults[0]}`);
+    throwIfDamaged(db);
     db.run("begin immediate");
     db.run("delete from forgotten where key = ''");
     db.run("rollback");
@@ -63,6 +67,8 @@ export const checkSearchIndex = (): Finding =>
       return ok("matches the corrections");
     } catch (error) {
       if (!codeOf(error).startsWith("SQLITE_CORRUPT")) throw error;
+      // Rebuilding the index would write to a damaged file.
+      throwIfDamaged(db);
       return failure(
         "does not match the corrections",
         `run sqlite3 ${tilde(databasePath)} "insert into notes_fts(notes_fts) values ('rebuild')"`,
