@@ -36,11 +36,9 @@ test("stdin that never closes: what arrived is stored", async () => {
 test("a BOM, CRLF and junk cost nothing, and a half-written line is read once it is whole", async () => {
   const box = sandbox();
   const chat = box.session();
+  const first = toLines([promptLine("Hi \ud83d"), replyLine(withNotes("first"))]);
   const last = toLines([replyLine(withNotes("second"))]);
-  box.write(
-    chat.file,
-    `\ufeff${toLines([promptLine("Hi \ud83d"), replyLine(withNotes("first"))]).replaceAll("\n", "\r\n")}junk\n7\n${last.slice(0, 90)}`,
-  );
+  box.write(chat.file, `\ufeff${first.replaceAll("\n", "\r\n")}junk\n7\n${last.slice(0, 90)}`);
   await box.hook(chat.end);
   expect(box.log()).toContain("skipped 2 malformed");
   appendFileSync(chat.file, last.slice(90, -1));
