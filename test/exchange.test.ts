@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { sandbox } from "./sandbox.ts";
+import { CLI, sandbox } from "./sandbox.ts";
 import { makeShellDatabase } from "./shell-database.ts";
 import { withNotes } from "./transcripts.ts";
 
@@ -97,7 +97,7 @@ test("CSV has a BOM, quotes its text and runs no formula", async () => {
   });
   await box.say(withNotes("filtered out"), { project: "/other" });
   const bytes = await new Response(
-    box.spawn([`${import.meta.dir}/../bin/eng-stats`, "export", "--format", "csv", "--project", "shop"]).stdout,
+    box.spawn([CLI, "export", "--format", "csv", "--project", "shop"]).stdout,
   ).arrayBuffer();
   expect(Buffer.from(bytes).toString()).toBe(
     "\ufeffid,ts,project,rule_id,category,pt_calque,wrong,correct,explanation,source\r\n" +

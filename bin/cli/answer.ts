@@ -1,4 +1,5 @@
 // Whether a typed answer is the correction.
+import { comparable } from "../../hooks/lib/values.ts";
 
 type Fold = (text: string) => string;
 
@@ -12,7 +13,7 @@ const COSMETIC: Fold[] = [
 ];
 
 const fold = (text: string, folds: Fold[]): string =>
-  folds.reduce((folded, apply) => apply(folded), text.normalize().trim().replace(/\s+/g, " "));
+  folds.reduce((folded, apply) => apply(folded), comparable(text).trim());
 
 export function isRight(answer: string, wrong: string, correct: string): boolean {
   const same = (a: string, b: string, folds: Fold[]): boolean => fold(a, folds) === fold(b, folds);

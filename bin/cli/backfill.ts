@@ -35,9 +35,10 @@ export async function backfill({ args }: Call): Promise<void> {
   // Each insert fires a trigger, whose undo log would otherwise go through a temporary file.
   db.run("pragma temp_store = memory");
   const batch: Turn[] = [];
+  const showTally = (): void => showProgress(`${tally.files}/${files.length} transcripts, ${tally.added} added`);
   const flush = (): void => {
     tally.added += transact(db, () => storeTurns(db, batch.splice(0), "backfill"));
-    showProgress(`${tally.files}/${files.length} transcripts, ${tally.added} added`);
+    showTally();
   };
   for (const path of files) {
     const collect = (read: Turn): void => {
@@ -53,7 +54,7 @@ export async function backfill({ args }: Call): Promise<void> {
       if (codeOf(error).startsWith("SQLITE")) throw error;
       skip(path, error);
     }
-    showProgress(`${tally.files}/${files.length} transcripts, ${tally.added} added`);
+    showTally();
   }
   flush();
   showProgress("");

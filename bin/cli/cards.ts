@@ -3,7 +3,7 @@ import type { Database } from "bun:sqlite";
 import { SPELLING } from "../../hooks/lib/rules.ts";
 import { digest } from "../../hooks/lib/store.ts";
 import { comparable } from "../../hooks/lib/values.ts";
-import { type Filter, select } from "./history.ts";
+import { type Filter, IN_IDS, NEWEST_FIRST, select } from "./history.ts";
 import { DAY_MS, parseStored, preciseNow } from "./time.ts";
 
 /** Days until a card in each box returns. A miss goes to box 0, a hit to the next box. */
@@ -34,7 +34,7 @@ export function loadCards(db: Database, { sql, values }: Filter): Card[] {
   const notes = select<Note>(
     db,
     `select id, ts, wrong, correct, rule_id, explanation, box, drilled_at from notes
-    where trim(wrong) <> '' and correct is not null and wrong <> correct and ${sql} order by ts desc, id desc`,
+    where trim(wrong) <> '' and correct is not null and wrong <> correct and ${sql} ${NEWEST_FIRST}`,
     ...values,
   );
   const groups = Map.groupBy(notes, ({ wrong, correct }) => digest("card", comparable(wrong), comparable(correct)));
@@ -74,7 +74,7 @@ export function inDrillOrder(cards: Card[]): Card[] {
 /** Returns the card's new box. The state lives on its rows, so it is exported and forgotten with them. */
 export function saveAnswer(db: Database, card: Card, hit: boolean): number {
   const box = hit ? Math.min(card.box + 1, WAIT_DAYS.length - 1) : 0;
-  const update = "update notes set box = ?, drilled_at = ? where id in (select value from json_each(?))";
+  const update = `update notes set box = ?, drilled_at = ? where ${IN_IDS}`;
   db.query(update).run(box, preciseNow(), JSON.stringify(card.ids));
   return box;
 }

@@ -4,12 +4,10 @@ import { write } from "../../hooks/lib/database.ts";
 import { NOVEL, normalizeId, taxonomy } from "../../hooks/lib/rules.ts";
 import { type Call, positiveInteger, UsageError } from "./call.ts";
 import { erase } from "./erase.ts";
-import { openHistoryIfAny, select } from "./history.ts";
+import { IN_IDS, openHistoryIfAny, select } from "./history.ts";
 import { plain, plural, say } from "./output.ts";
 import { knownRuleId, proposalIn } from "./rule-ids.ts";
 import { preciseNow } from "./time.ts";
-
-const IN_IDS = "id in (select value from json_each(?))";
 
 const parseIds = (args: string[]): number[] => [...new Set(args.map((arg) => positiveInteger(arg, "an id")))];
 

@@ -42,6 +42,11 @@ export function filterOf({ since, until, project }: Flags): Filter {
   return { sql: given.map(([sql]) => sql).join(" and ") || "1", values: given.map(([, value]) => value ?? "") };
 }
 
+export const NEWEST_FIRST = "order by ts desc, id desc";
+
+/** Takes the ids as one JSON array. */
+export const IN_IDS = "id in (select value from json_each(?))";
+
 export const select = <Row>(db: Database, sql: string, ...values: (string | number | null)[]): Row[] =>
   db.query<Row, (string | number | null)[]>(sql).all(...values);
 

@@ -61,6 +61,8 @@ function readMarkdown(text: string): { visible: string; imports: string[] } {
   return { visible, imports: imports.map((name) => name.replaceAll("\\ ", " ")) };
 }
 
+const importsContract = (text: string): boolean => readMarkdown(text).imports.includes(IMPORT_LINE.slice(1));
+
 // Latin-1 maps bytes to characters one to one, so a file in any encoding keeps them.
 const readClaudeMd = (): string => readIfPresent(claudeMdPath(), "latin1");
 const rewriteClaudeMd = (text: string, sign: string): Change =>
@@ -75,14 +77,13 @@ export function planImport(): Change[] {
   const endsLine = !text || text.endsWith("\n");
   const appended = endsLine ? text + (text && newline) + IMPORT_LINE + newline : text + newline + newline + IMPORT_LINE;
   // An unclosed fence or comment would swallow a line at the end.
-  const isReached = readMarkdown(appended).imports.includes(IMPORT_LINE.slice(1));
-  return [rewriteClaudeMd(isReached ? appended : IMPORT_LINE + newline + newline + text, "+")];
+  return [rewriteClaudeMd(importsContract(appended) ? appended : IMPORT_LINE + newline + newline + text, "+")];
 }
 
 /** Takes out the line and the blank one that came with it. */
 export function planUnimport(): Change[] {
   const text = readClaudeMd();
-  if (!readMarkdown(text).imports.includes(IMPORT_LINE.slice(1))) return [];
+  if (!importsContract(text)) return [];
   const lines = text.split(/(?<=\n)/);
   const isFenced = fenceTracker();
   const at = lines.map((line) => !isFenced(line) && line.trim() === IMPORT_LINE).lastIndexOf(true);

@@ -21,7 +21,7 @@ const link = (inHome: string, inPackage: string, essential: boolean): Link => ({
   essential,
 });
 
-export const RULES_LINK: Link = link(".claude/english-rules.md", "english-rules.md", true);
+const RULES_LINK: Link = link(".claude/english-rules.md", "english-rules.md", true);
 export const CONTRACT_LINK: Link = link(".claude/english-notes.md", "CLAUDE.md.snippet", true);
 export const LINKS: Link[] = [
   link(".claude/hooks/log-english-notes.ts", "hooks/log-english-notes.ts", true),
@@ -32,8 +32,10 @@ export const LINKS: Link[] = [
   link(".local/bin/eng-stats", "bin/eng-stats", false),
 ];
 
-/** Whether the link leads to this file in any copy of english-notes. */
+/** Whether the link leads to this file in any copy of english-notes, and so is ours to replace or remove. */
 function leadsToACopy({ path, source }: Link): boolean {
+  // Rules reached through another copy may hold the user's edits.
+  if (path === RULES_LINK.path) return false;
   const inPackage = source.slice(packageRoot.length);
   const real = isLink(path) && existsSync(path) ? realpathSync(path) : "";
   const manifest = real.endsWith(inPackage)
@@ -48,8 +50,7 @@ const leadsHere = ({ path, source }: Link): boolean => leadsTo(path, source);
 export function planLinks(): Change[] {
   return LINKS.filter((link) => !leadsHere(link)).map((link) => {
     const { path, source, stowed } = link;
-    // Rules reached through another copy may hold the user's edits.
-    const replaceable = !existsSync(path) || (link !== RULES_LINK && leadsToACopy(link));
+    const replaceable = !existsSync(path) || leadsToACopy(link);
     if (!replaceable) return { lines: [`keep your own ${tilde(path)}`] };
     const apply = (): void => {
       mkdirSync(dirname(path), { recursive: true });
@@ -66,8 +67,6 @@ export const isFolded = ({ path }: Link): boolean =>
   existsSync(path) && realpathSync(dirname(path)).startsWith(join(packageRoot, "stow/"));
 
 export function planUnlinks(): Change[] {
-  const ours = LINKS.filter(
-    (link) => isLink(link.path) && !isFolded(link) && (leadsHere(link) || (link !== RULES_LINK && leadsToACopy(link))),
-  );
+  const ours = LINKS.filter((link) => isLink(link.path) && !isFolded(link) && (leadsHere(link) || leadsToACopy(link)));
   return ours.map(({ path }) => ({ lines: [`unlink ${tilde(path)}`], apply: () => rmSync(path) }));
 }

@@ -2,7 +2,7 @@
 import type { Database } from "bun:sqlite";
 import { timestamp } from "../../hooks/lib/values.ts";
 import { type Call, type Flags, positiveInteger, UsageError } from "./call.ts";
-import { type Filter, filterOf, hasHits, NO_DATA_YET, openHistoryIfAny, select } from "./history.ts";
+import { type Filter, filterOf, hasHits, NEWEST_FIRST, NO_DATA_YET, openHistoryIfAny, select } from "./history.ts";
 import { onTerminal, paint, plain, print, say, toJson } from "./output.ts";
 import { printTable, type Row } from "./table.ts";
 import { localTime, monthStart, parseStored } from "./time.ts";
@@ -10,7 +10,6 @@ import { localTime, monthStart, parseStored } from "./time.ts";
 type Query = (db: Database, where: Filter) => Row[];
 type RankedRule = { rule_id: string | null; hits: number; last_seen: string; id: number };
 
-const NEWEST_FIRST = "order by ts desc, id desc";
 const CALQUES = "sum(pt_calque is 1) as calques";
 
 async function openForReport(): Promise<Database | undefined> {

@@ -32,7 +32,7 @@ export function parseTaxonomy(markdown: string): Taxonomy {
     const bullet = RULE_LINE.exec(line);
     const name = bullet?.[1];
     if (name && (!headed || (name.includes("-") && !line.includes("**")))) {
-      const id = PLAIN_ID.test(name) ? name : normalizeId(name);
+      const id = normalizeId(name);
       rules.set(id, { id, category, text: bullet[2] ?? "" });
     } else if (line.startsWith("#")) {
       const id = line.startsWith("### ") && /^### `?([a-z\d][\w-]*)`?\s*$/.exec(line)?.[1];
