@@ -1,7 +1,7 @@
 // Reads past transcripts through the hook's own reader and store.
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { write as transact } from "../../hooks/lib/database.ts";
+import { transact } from "../../hooks/lib/database.ts";
 import { causeOf, codeOf } from "../../hooks/lib/log.ts";
 import { readNotes } from "../../hooks/lib/notes.ts";
 import { configDir } from "../../hooks/lib/paths.ts";

@@ -1,6 +1,6 @@
 // The model is sometimes wrong: forget and retag.
 import type { Database } from "bun:sqlite";
-import { write } from "../../hooks/lib/database.ts";
+import { transact } from "../../hooks/lib/database.ts";
 import { NOVEL, normalizeId, taxonomy } from "../../hooks/lib/rules.ts";
 import { type Call, positiveInteger, UsageError } from "./call.ts";
 import { erase } from "./erase.ts";
@@ -38,7 +38,7 @@ export async function retag({ args: [typed = "", ...args], flags: { from } }: Ca
   assertStored(db, ids);
   // The category follows, since it decides what counts as an error.
   const update = `update notes set rule_id = ?, category = coalesce(?, category), retagged_at = ? where ${IN_IDS}`;
-  write(db, () =>
+  transact(db, () =>
     db.query(update).run(ruleId, taxonomy().get(ruleId)?.category ?? null, preciseNow(), JSON.stringify(ids)),
   );
   say(`Moved ${plural(ids.length, "correction")} to ${plain(ruleId)}.`);

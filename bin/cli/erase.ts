@@ -1,13 +1,13 @@
 // Erasing corrections so that neither the file nor a later backfill or import holds their text.
 import type { Database } from "bun:sqlite";
-import { write } from "../../hooks/lib/database.ts";
+import { transact } from "../../hooks/lib/database.ts";
 import { causeOf } from "../../hooks/lib/log.ts";
 import { markForgotten, sessionKey, turnKey } from "../../hooks/lib/store.ts";
 import { select } from "./history.ts";
 import { assignKeys, type KeyedNote } from "./keys.ts";
 
 export function erase(db: Database, ids: number[]): void {
-  write(db, () => {
+  transact(db, () => {
     assignKeys(db);
     for (const note of ids.flatMap((id) => select<KeyedNote>(db, "select * from notes where id = ?", id))) {
       // With no turn to name, all that identifies it in a transcript is its conversation.

@@ -1,7 +1,7 @@
 // Reads an export: every line is checked and staged before anything is merged.
 import type { Database } from "bun:sqlite";
 import { existsSync } from "node:fs";
-import { write } from "../../hooks/lib/database.ts";
+import { transact } from "../../hooks/lib/database.ts";
 import { LIMITS } from "../../hooks/lib/limits.ts";
 import { type Line, lineSplitter } from "../../hooks/lib/lines.ts";
 import { causeOf, codeOf } from "../../hooks/lib/log.ts";
@@ -29,7 +29,7 @@ export async function importData({ args: [path = ""] }: Call): Promise<void> {
     const staged = db.query<{ json: string }, [string]>("select json from temp.staged where type = ?");
     for (const { json } of staged.iterate(type)) merge(JSON.parse(json));
   };
-  const { notes, turns, erased } = write(db, () => {
+  const { notes, turns, erased } = transact(db, () => {
     const [notesBefore, turnsBefore] = [size("notes"), size("turns")];
     assignKeys(db);
     each("forgotten", ({ key }: { key: string }) => markForgotten(db, key));

@@ -1,6 +1,6 @@
 // One run of the hook: the payload and the transcript together, into the database or aside.
 import type { Database } from "bun:sqlite";
-import { openDatabase, write } from "./database.ts";
+import { openDatabase, transact } from "./database.ts";
 import { LIMITS } from "./limits.ts";
 import { causeOf, codeOf, log } from "./log.ts";
 import { pendingFolders, projectDir } from "./paths.ts";
@@ -23,7 +23,7 @@ export async function capture(): Promise<void> {
     const cursor = loadCursor(db, transcript);
     const found = await gatherTurns(payload, cursor);
     turns = found;
-    write(db, () => {
+    transact(db, () => {
       storeTurns(db, found, "live");
       // The cursor moves in the same transaction, so a crash leaves the turns to be read again.
       if (cursor.offset)

@@ -45,7 +45,7 @@ function formatOf(db: Database): number {
 function migrate(db: Database): void {
   const { MIGRATIONS }: typeof import("./schema.ts") = require("./schema.ts");
   db.run("pragma journal_mode = wal");
-  write(db, () => {
+  transact(db, () => {
     // Asked again under the lock: another process may have got there first.
     for (const statement of MIGRATIONS.slice(formatOf(db)).flat()) db.run(statement);
     db.run(`pragma user_version = ${FORMAT}`);
@@ -54,7 +54,7 @@ function migrate(db: Database): void {
 }
 
 /** One transaction that takes the lock first; a deferred one fails at once when it meets another writer. */
-export function write<T>(db: Database, work: () => T): T {
+export function transact<T>(db: Database, work: () => T): T {
   db.run("begin immediate");
   try {
     const result = work();

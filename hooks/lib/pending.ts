@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { write } from "./database.ts";
+import { transact } from "./database.ts";
 import { causeOf, codeOf, log } from "./log.ts";
 import { pendingFolders } from "./paths.ts";
 import { digest, storeTurns } from "./store.ts";
@@ -80,7 +80,7 @@ export function readPending(file: string): Turn[] {
 export function storePending(db: Database): void {
   const files = pendingFiles();
   if (!files.length) return;
-  write(db, () => storeTurns(db, files.flatMap(readPending), "live"));
+  transact(db, () => storeTurns(db, files.flatMap(readPending), "live"));
   try {
     for (const file of files) rmSync(file, { force: true });
     for (const folder of new Set(files.map(dirname))) rmdirSync(folder);
