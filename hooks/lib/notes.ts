@@ -8,7 +8,8 @@ import { type Fields, isFields } from "./values.ts";
 
 const OPENER = /<!--\s*english[-_ ]notes(?::|\s*-->)?\s*(?:```\w*\s*)?(?=[[{])/iy;
 const CLOSER = /\s*(?:```\s*)?-->/y;
-const TOKEN = /["{}]|\n\s*|-->|<!--/g;
+/** A string with no escape is one token. */
+const TOKEN = /"[^"\\\n]*"|["{}]|\n\s*|-->|<!--/g;
 const PLAIN_CHARACTERS = /[^"\\\n]*/y;
 const MORE_JSON = /[[\]{,"]|null/y;
 

@@ -61,7 +61,10 @@ export function taxonomy(): Taxonomy {
   return parsed;
 }
 
-export const isRule = (id: string): boolean => id === NOVEL || id === SPELLING || taxonomy().has(id);
+/** Without `###` headings every such line is a rule, so the hook can usually skip the parse. */
+const isListed = (id: string): boolean => PLAIN_ID.test(id) && source.includes(`\n- ${id}: `) && !source.includes("### ");
+
+export const isRule = (id: string): boolean => id === NOVEL || id === SPELLING || isListed(id) || taxonomy().has(id);
 
 /** An empty taxonomy is a bad edit, and must not turn everything into `novel`. */
 export const resolveRuleId = (id: string): string => (id && (isRule(id) || !taxonomy().size) ? id : NOVEL);

@@ -31,6 +31,18 @@ export const newCursor = (): Cursor => ({
 });
 
 const CHUNK_BYTES = 1024 * 1024;
+const SEAL_BYTES = 1024;
+
+type Read = (from: number, to: number) => Promise<ArrayBuffer>;
+
+/** Each read waits for another thread, so one chunk is fetched ahead: it usually holds the new turn and both seals. */
+async function readAhead(file: Bun.BunFile, start: number): Promise<Read> {
+  const ahead = await file.slice(start, Math.min(file.size, start + CHUNK_BYTES)).arrayBuffer();
+  return async (from, to) =>
+    from >= start && to <= start + ahead.byteLength
+      ? ahead.slice(from - start, to - start)
+      : file.slice(from, to).arrayBuffer();
+}
 
 /**
  * Reports the turns past the cursor and moves it; returns how many lines were skipped.
@@ -47,9 +59,10 @@ export async function readTurns(
   if (size === Infinity) throw new Error("not a regular file");
   // A missing file has no size either, and this throws for it.
   if (!size) await file.stat();
-  const sealed = (): Promise<ArrayBuffer> =>
-    file.slice(Math.max(0, cursor.offset - 1024), cursor.offset || 1).arrayBuffer();
-  if (cursor.seal !== `${Bun.hash(await sealed())}`) Object.assign(cursor, newCursor());
+  const sealStart = (): number => Math.max(0, cursor.offset - SEAL_BYTES);
+  const read = await readAhead(file, Math.min(size, sealStart()));
+  const seal = async (): Promise<string> => `${Bun.hash(await read(sealStart(), cursor.offset || 1))}`;
+  if (cursor.seal !== (await seal())) Object.assign(cursor, newCursor());
 
   let skipped = 0;
   const skipsMiddle = bounded && size - cursor.offset > LIMITS.unreadBytes;
@@ -68,12 +81,12 @@ export async function readTurns(
       follow(cursor, entry, lastModified);
       if (before && before !== cursor.turn && happened(before)) report(before);
     }, from);
-    const read = (at: number): Promise<ArrayBuffer> => file.slice(at, Math.min(to, at + CHUNK_BYTES)).arrayBuffer();
+    const chunkAt = (at: number): Promise<ArrayBuffer> => read(at, Math.min(to, at + CHUNK_BYTES));
     // The next chunk loads on another thread while this one is parsed.
-    for (let at = from, next = at < to && read(at); next; ) {
+    for (let at = from, next = at < to && chunkAt(at); next; ) {
       const chunk = await next;
       at += CHUNK_BYTES;
-      next = at < to && read(at);
+      next = at < to && chunkAt(at);
       feed(Buffer.from(chunk));
     }
     feed();
@@ -87,7 +100,7 @@ export async function readTurns(
     log("error", `${path}: too much was unread, so only its ends were read; eng-stats backfill reads the rest`);
   if (cursor.offset < size) log("note", `${path}: the last line is half-written`);
   if (skipped) log("error", `${path}: skipped ${skipped} malformed or overlong line(s)`);
-  cursor.seal = `${Bun.hash(await sealed())}`;
+  cursor.seal = await seal();
   return skipped;
 }
 
