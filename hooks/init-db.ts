@@ -1,7 +1,7 @@
 // Creates or migrates the database by hand. The hook does the same by itself.
-import { openDatabase } from "./lib/database.ts";
-import { causeOf } from "./lib/log.ts";
-import { databasePath } from "./lib/paths.ts";
+
+import { causeOf, databasePath } from "./lib/home.ts";
+import { openDatabase } from "./lib/store.ts";
 
 try {
   openDatabase().close();

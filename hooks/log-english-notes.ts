@@ -6,7 +6,7 @@ try {
   if (process.env.HOME) enableCompileCache(`${process.env.HOME}/.bun/compile-cache`);
   await (await import("./lib/capture.ts")).capture();
 } catch (error) {
-  const { causeOf, log } = await import("./lib/log.ts");
+  const { causeOf, log } = await import("./lib/home.ts");
   log("error", causeOf(error));
 } finally {
   // Stdin may still be open.

@@ -1,9 +1,17 @@
 import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
 import { appendFileSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, truncateSync } from "node:fs";
-import { LIMITS } from "../hooks/lib/limits.ts";
 import { HOOK, sandbox } from "./sandbox.ts";
 import { promptLine, replyLine, toLines, withNotes } from "./transcripts.ts";
+
+// The limits that docs/capture.md states.
+const MB = 1024 * 1024;
+const MAX_PAYLOAD_BYTES = 16 * MB;
+const MAX_LINE_BYTES = 16 * MB;
+const MAX_FIELD_CHARS = 10_000;
+const MAX_PER_REPLY = 500;
+const MAX_UNREAD_BYTES = 32 * MB;
+const MAX_LOG_BYTES = 256 * 1024;
 
 /** A Stop whose corrections exist nowhere but in the payload. */
 const onlyInPayload = (...wrongs) => ({ prompt_id: crypto.randomUUID(), last_assistant_message: withNotes(...wrongs) });
@@ -48,7 +56,7 @@ test("a BOM, CRLF and junk cost nothing, and a half-written line is read once it
 
 test.each([
   ["glued to a half-written line", '{"type":"assistant","mess', "Hi"],
-  ["too long to read", "", "x".repeat(LIMITS.lineBytes)],
+  ["too long to read", "", "x".repeat(MAX_LINE_BYTES)],
 ])("a prompt %s still starts its turn", async (_, before, prompt) => {
   const box = sandbox();
   const chat = box.session();
@@ -145,12 +153,12 @@ test("the open project's .env moves neither the database nor the transcripts' fo
 
 test("past a limit, only that item is skipped", async () => {
   const box = sandbox();
-  const long = "x".repeat(LIMITS.fieldChars + 1);
+  const long = "x".repeat(MAX_FIELD_CHARS + 1);
   await box.hook(onlyInPayload(long, { wrong: "short", explanation: long }));
   expect(box.notes()).toMatchObject([{ wrong: "short", explanation: "" }]);
-  await box.hook(onlyInPayload(...Array.from({ length: LIMITS.correctionsPerReply + 9 }, (_, n) => `mistake ${n}`)));
-  await box.hook({ ...onlyInPayload("huge"), padding: "x".repeat(LIMITS.payloadBytes) });
-  expect(box.notes().length).toBe(1 + LIMITS.correctionsPerReply);
+  await box.hook(onlyInPayload(...Array.from({ length: MAX_PER_REPLY + 9 }, (_, n) => `mistake ${n}`)));
+  await box.hook({ ...onlyInPayload("huge"), padding: "x".repeat(MAX_PAYLOAD_BYTES) });
+  expect(box.notes().length).toBe(1 + MAX_PER_REPLY);
   expect(box.log()).toMatch(/"wrong" of over.*"explanation" of over.*past the first 500.*payload of over/s);
 });
 
@@ -159,7 +167,7 @@ test("of a huge transcript the hook reads the ends, and backfill the rest", asyn
   const chat = box.session();
   for (const wrong of ["head", "middle"]) {
     chat.turn(withNotes(wrong));
-    truncateSync(chat.file, Bun.file(chat.file).size + LIMITS.unreadBytes);
+    truncateSync(chat.file, Bun.file(chat.file).size + MAX_UNREAD_BYTES);
     appendFileSync(chat.file, "\n");
   }
   chat.turn(withNotes("tail"));
@@ -173,6 +181,6 @@ test("the log keeps under its cap by dropping its oldest lines", async () => {
   const box = sandbox();
   box.write(".claude/english-notes.log", "old line\n".repeat(100_000));
   await box.hook("nonsense");
-  expect(readFileSync(box.path(".claude/english-notes.log")).length).toBeLessThan(LIMITS.logBytes);
+  expect(readFileSync(box.path(".claude/english-notes.log")).length).toBeLessThan(MAX_LOG_BYTES);
   expect(box.log()).toMatch(/^old line\n.*not JSON\n$/s);
 });

@@ -2,9 +2,9 @@ import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { extractCorrections, readNotes } from "../hooks/lib/notes.ts";
-import { countEnglishWords } from "../hooks/lib/prose.ts";
 import { MIGRATIONS } from "../hooks/lib/schema.ts";
 import { storeTurns } from "../hooks/lib/store.ts";
+import { countEnglishWords } from "../hooks/lib/text.ts";
 import { comment, correction, withNotes } from "./transcripts.ts";
 
 const seeded = { seed: 1822, numRuns: 300 };

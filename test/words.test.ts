@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { countEnglishWords } from "../hooks/lib/prose.ts";
+import { countEnglishWords } from "../hooks/lib/text.ts";
 
 test.each([
   ["I don't know why it's so slow, do you?", 9],

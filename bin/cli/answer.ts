@@ -1,5 +1,5 @@
 // Whether a typed answer is the correction.
-import { comparable } from "../../hooks/lib/values.ts";
+import { comparable } from "../../hooks/lib/text.ts";
 
 type Fold = (text: string) => string;
 

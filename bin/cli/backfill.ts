@@ -1,11 +1,9 @@
 // Reads past transcripts through the hook's own reader and store.
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { transact } from "../../hooks/lib/database.ts";
-import { causeOf, codeOf } from "../../hooks/lib/log.ts";
+import { causeOf, codeOf, configDir } from "../../hooks/lib/home.ts";
 import { readNotes } from "../../hooks/lib/notes.ts";
-import { configDir } from "../../hooks/lib/paths.ts";
-import { storeTurns } from "../../hooks/lib/store.ts";
+import { storeTurns, transact } from "../../hooks/lib/store.ts";
 import { newCursor, readTurns } from "../../hooks/lib/transcript.ts";
 import type { Turn } from "../../hooks/lib/turn.ts";
 import type { Call } from "./call.ts";

@@ -2,7 +2,7 @@
 import type { Database } from "bun:sqlite";
 import { SPELLING } from "../../hooks/lib/rules.ts";
 import { digest } from "../../hooks/lib/store.ts";
-import { comparable } from "../../hooks/lib/values.ts";
+import { comparable } from "../../hooks/lib/text.ts";
 import { type Filter, IN_IDS, NEWEST_FIRST, select } from "./history.ts";
 import { DAY_MS, parseStored, preciseNow } from "./time.ts";
 

@@ -14,7 +14,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { home } from "../../hooks/lib/paths.ts";
+import { home } from "../../hooks/lib/home.ts";
 
 export interface Change {
   /** One line each; the first says what happens. */

@@ -1,11 +1,9 @@
 // Doctor's checks of what the hook has stored and logged.
 import type { Database } from "bun:sqlite";
 import { existsSync } from "node:fs";
-import { openDatabase } from "../../hooks/lib/database.ts";
-import { causeOf, codeOf } from "../../hooks/lib/log.ts";
-import { databasePath, logPath } from "../../hooks/lib/paths.ts";
+import { causeOf, codeOf, databasePath, logPath } from "../../hooks/lib/home.ts";
 import { pendingFiles, readPending } from "../../hooks/lib/pending.ts";
-import { turnKey } from "../../hooks/lib/store.ts";
+import { openDatabase, turnKey } from "../../hooks/lib/store.ts";
 import { readIfPresent, tilde } from "./change.ts";
 import { type Finding, failure, ok, warning } from "./finding.ts";
 import { select } from "./history.ts";

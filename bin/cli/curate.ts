@@ -1,7 +1,7 @@
 // The model is sometimes wrong: forget and retag.
 import type { Database } from "bun:sqlite";
-import { transact } from "../../hooks/lib/database.ts";
 import { NOVEL, normalizeId, taxonomy } from "../../hooks/lib/rules.ts";
+import { transact } from "../../hooks/lib/store.ts";
 import { type Call, positiveInteger, UsageError } from "./call.ts";
 import { erase } from "./erase.ts";
 import { IN_IDS, openHistoryIfAny, select } from "./history.ts";

@@ -1,5 +1,5 @@
 // A hook that never complains can be dead for months. This says whether it is.
-import { causeOf } from "../../hooks/lib/log.ts";
+import { causeOf } from "../../hooks/lib/home.ts";
 import type { Call } from "./call.ts";
 import * as data from "./check-data.ts";
 import * as install from "./check-install.ts";

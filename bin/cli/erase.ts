@@ -1,8 +1,7 @@
 // Erasing corrections so that neither the file nor a later backfill or import holds their text.
 import type { Database } from "bun:sqlite";
-import { transact } from "../../hooks/lib/database.ts";
-import { causeOf } from "../../hooks/lib/log.ts";
-import { markForgotten, sessionKey, turnKey } from "../../hooks/lib/store.ts";
+import { causeOf } from "../../hooks/lib/home.ts";
+import { markForgotten, sessionKey, transact, turnKey } from "../../hooks/lib/store.ts";
 import { select } from "./history.ts";
 import { assignKeys, type KeyedNote } from "./keys.ts";
 

@@ -1,6 +1,6 @@
 // The user's data, for another machine, a spreadsheet or Anki.
 import type { Database } from "bun:sqlite";
-import { transact } from "../../hooks/lib/database.ts";
+import { transact } from "../../hooks/lib/store.ts";
 import { type Call, UsageError } from "./call.ts";
 import { loadCards } from "./cards.ts";
 import { type Filter, filterOf, openHistoryIfAny } from "./history.ts";

@@ -1,10 +1,9 @@
 // The user's stored history, and the filters that select from it.
 import type { Database } from "bun:sqlite";
 import { existsSync } from "node:fs";
-import { openDatabase } from "../../hooks/lib/database.ts";
-import { causeOf } from "../../hooks/lib/log.ts";
-import { databasePath, pendingFolders } from "../../hooks/lib/paths.ts";
-import { timestamp } from "../../hooks/lib/values.ts";
+import { causeOf, databasePath, mayHavePending } from "../../hooks/lib/home.ts";
+import { openDatabase } from "../../hooks/lib/store.ts";
+import { timestamp } from "../../hooks/lib/text.ts";
 import { type Flags, UsageError } from "./call.ts";
 import { warn } from "./output.ts";
 import { parseBound } from "./time.ts";
@@ -16,7 +15,7 @@ export const NO_DATA_YET =
 export async function openHistory(): Promise<Database> {
   const db = openDatabase();
   try {
-    if (pendingFolders.some((path) => existsSync(path))) (await import("../../hooks/lib/pending.ts")).storePending(db);
+    if (mayHavePending()) (await import("../../hooks/lib/pending.ts")).storePending(db);
   } catch (error) {
     warn(`some corrections are still waiting to be stored: ${causeOf(error)}`);
   }
@@ -25,7 +24,7 @@ export async function openHistory(): Promise<Database> {
 
 /** For commands that only read, which should not leave a file behind. */
 export async function openHistoryIfAny(): Promise<Database | undefined> {
-  return [databasePath, ...pendingFolders].some((path) => existsSync(path)) ? openHistory() : undefined;
+  return existsSync(databasePath) || mayHavePending() ? openHistory() : undefined;
 }
 
 /** An SQL condition on `ts` and `project`, with the values for its placeholders. */

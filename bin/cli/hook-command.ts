@@ -1,6 +1,5 @@
 // The shell command that Claude Code runs for each hook.
-import { LIMITS } from "../../hooks/lib/limits.ts";
-import { home } from "../../hooks/lib/paths.ts";
+import { home, MAX_LOG_BYTES } from "../../hooks/lib/home.ts";
 
 const USUAL_BUNS = ["bun", "~/.bun/bin/bun", "/opt/homebrew/bin/bun", "/usr/local/bin/bun"];
 const BUN_LIST = /^for bun in (.*?); do /;
@@ -24,7 +23,7 @@ export function hookCommand(script: string, previous = ""): string {
   const buns = ` ${listed} `.includes(` ${running} `) ? listed : `${running} ${listed}`;
   const database = DATABASE_ASSIGNMENT.exec(previous)?.[0] ?? "";
   const log = "~/.claude/english-notes.log";
-  const logIsFull = `[ -n "$(find ${log} -size +${LIMITS.logBytes}c)" ]`;
+  const logIsFull = `[ -n "$(find ${log} -size +${MAX_LOG_BYTES}c)" ]`;
   const complain = `echo "$(date -u +%FT%TZ) error: could not run ${script}: Bun or the script is missing or broken" >>${log}`;
   return [
     `for bun in ${buns}; do command -v "$bun" >/dev/null && break; done`,

@@ -1,11 +1,9 @@
 // Reads an export: every line is checked and staged before anything is merged.
 import type { Database } from "bun:sqlite";
 import { existsSync } from "node:fs";
-import { transact } from "../../hooks/lib/database.ts";
-import { LIMITS } from "../../hooks/lib/limits.ts";
-import { type Line, lineSplitter } from "../../hooks/lib/lines.ts";
-import { causeOf, codeOf } from "../../hooks/lib/log.ts";
-import { markForgotten, mergeTurn } from "../../hooks/lib/store.ts";
+import { type Line, lineSplitter, MAX_LINE_BYTES } from "../../hooks/lib/entries.ts";
+import { causeOf, codeOf } from "../../hooks/lib/home.ts";
+import { markForgotten, mergeTurn, transact } from "../../hooks/lib/store.ts";
 import type { Call } from "./call.ts";
 import { scrub } from "./erase.ts";
 import { openHistory, select } from "./history.ts";
@@ -50,7 +48,7 @@ async function stage(db: Database, input: ReadableStream<Uint8Array>): Promise<v
   let number = 0;
   let sawHeader = false;
   const stageLine = ({ bytes, tooLong }: Line): void => {
-    if (tooLong) throw new Error(`over ${LIMITS.lineBytes} bytes long`);
+    if (tooLong) throw new Error(`over ${MAX_LINE_BYTES} bytes long`);
     const json = decoder.decode(bytes).trim();
     if (!json) return;
     const line: unknown = JSON.parse(json);

@@ -1,8 +1,8 @@
 // What Claude Code will really show the model from the user's CLAUDE.md, and our import line in it.
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { absolutePath, configDir } from "../../hooks/lib/paths.ts";
-import { blankInlineCode, fenceTracker } from "../../hooks/lib/prose.ts";
+import { absolutePath, configDir } from "../../hooks/lib/home.ts";
+import { blankInlineCode, fenceTracker } from "../../hooks/lib/text.ts";
 import { type Change, readIfPresent, rewrite, tilde } from "./change.ts";
 import { CONTRACT_LINK } from "./links.ts";
 

@@ -1,7 +1,7 @@
 // The links that `stow claude-code` makes, made without Stow.
 import { existsSync, mkdirSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { home, packageRoot } from "../../hooks/lib/paths.ts";
+import { home, packageRoot } from "../../hooks/lib/home.ts";
 import { type Change, isLink, readIfPresent, tilde } from "./change.ts";
 
 export interface Link {

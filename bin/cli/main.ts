@@ -1,6 +1,5 @@
 // Dispatch, and the only error boundary.
-import { causeOf, codeOf } from "../../hooks/lib/log.ts";
-import { databasePath, packageRoot } from "../../hooks/lib/paths.ts";
+import { causeOf, codeOf, databasePath, packageRoot } from "../../hooks/lib/home.ts";
 import { didYouMean, type Flag, parseCall, UsageError } from "./call.ts";
 import { COMMANDS, helpText } from "./commands.ts";
 import { print, warn } from "./output.ts";

@@ -1,6 +1,6 @@
 // All output goes through here: whole, quiet on a closed pipe, and with stored text made harmless.
 import { fstatSync, writeSync } from "node:fs";
-import { codeOf } from "../../hooks/lib/log.ts";
+import { codeOf } from "../../hooks/lib/home.ts";
 
 // Asking fstat first spares a pipe the cost of process.stdout, and its bugs in older Buns.
 export const onTerminal: boolean = fstatSync(1).isCharacterDevice() && process.stdout.isTTY === true;

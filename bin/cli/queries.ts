@@ -1,6 +1,6 @@
 // The read-only reports.
 import type { Database } from "bun:sqlite";
-import { timestamp } from "../../hooks/lib/values.ts";
+import { timestamp } from "../../hooks/lib/text.ts";
 import { type Call, type Flags, positiveInteger, UsageError } from "./call.ts";
 import { type Filter, filterOf, hasHits, NEWEST_FIRST, NO_DATA_YET, openHistoryIfAny, select } from "./history.ts";
 import { onTerminal, paint, plain, print, say, toJson } from "./output.ts";

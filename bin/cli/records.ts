@@ -1,6 +1,6 @@
 // The export format: a header line, then one record per line.
 import { type Pair, turnKey } from "../../hooks/lib/store.ts";
-import { type Fields, isFields } from "../../hooks/lib/values.ts";
+import { type Fields, isFields } from "../../hooks/lib/text.ts";
 
 export const HEADER = { format: "english-notes", version: 1 };
 

@@ -1,8 +1,7 @@
 // Our hooks in Claude Code's settings.json.
 import { join } from "node:path";
-import { causeOf } from "../../hooks/lib/log.ts";
-import { configDir } from "../../hooks/lib/paths.ts";
-import { type Fields, isFields } from "../../hooks/lib/values.ts";
+import { causeOf, configDir } from "../../hooks/lib/home.ts";
+import { type Fields, isFields } from "../../hooks/lib/text.ts";
 import { type Change, readIfPresent, rewrite, tilde } from "./change.ts";
 import { hookCommand, isGenerated } from "./hook-command.ts";
 import { append, type Path, remove } from "./json-edit.ts";

@@ -1,8 +1,8 @@
 // Installs or removes everything around the hook.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { openDatabase } from "../../hooks/lib/database.ts";
-import { configDir, databasePath } from "../../hooks/lib/paths.ts";
+import { configDir, databasePath } from "../../hooks/lib/home.ts";
+import { openDatabase } from "../../hooks/lib/store.ts";
 import { type Call, UsageError } from "./call.ts";
 import { type Change, tilde } from "./change.ts";
 import { doctor } from "./doctor.ts";

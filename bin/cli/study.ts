@@ -2,7 +2,7 @@
 import type { Database } from "bun:sqlite";
 import { isTeachable } from "../../hooks/lib/rules.ts";
 import type { Pair } from "../../hooks/lib/store.ts";
-import { timestamp } from "../../hooks/lib/values.ts";
+import { timestamp } from "../../hooks/lib/text.ts";
 import { type Filter, select } from "./history.ts";
 import { byDay, countedTurns } from "./rates.ts";
 import { ruleText } from "./rule-ids.ts";

@@ -1,5 +1,5 @@
 // Stored times are UTC. Everything the user sees or types is in their own time zone.
-import { timestamp } from "../../hooks/lib/values.ts";
+import { timestamp } from "../../hooks/lib/text.ts";
 import { UsageError } from "./call.ts";
 
 export const DAY_MS = 86_400_000;

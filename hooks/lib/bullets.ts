@@ -1,5 +1,5 @@
 // The fallback for replies with no usable JSON: the bullets that the user saw.
-import type { Fields } from "./values.ts";
+import type { Fields } from "./text.ts";
 
 const NOTES_HEADING = /^[^a-z`]{0,16}(?:english notes?|notas de inglês)(?:[^a-z]{0,8}|\W{0,4}\(.{1,60}\)\W{0,4})$/i;
 const ANY_HEADING = /^ {0,3}(?:#+ |\*\*[^*]+\*\*:?\s*$)/;

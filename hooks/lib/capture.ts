@@ -1,15 +1,14 @@
 // One run of the hook: the payload and the transcript together, into the database or aside.
 import type { Database } from "bun:sqlite";
-import { openDatabase, transact } from "./database.ts";
-import { LIMITS } from "./limits.ts";
-import { causeOf, codeOf, log } from "./log.ts";
-import { pendingFolders, projectDir } from "./paths.ts";
+import { causeOf, codeOf, log, mayHavePending, projectDir } from "./home.ts";
 import { type Payload, readPayload } from "./payload.ts";
-import { mayHoldNotes } from "./prose.ts";
-import { storeTurns } from "./store.ts";
+import { openDatabase, storeTurns, transact } from "./store.ts";
+import { mayHoldNotes, projectName, timestamp } from "./text.ts";
 import { type Cursor, newCursor, readTurns } from "./transcript.ts";
 import type { Turn } from "./turn.ts";
-import { projectName, timestamp } from "./values.ts";
+
+/** Claude Code allows a SessionEnd hook 1.5 s in all. */
+const SESSION_END_WAIT_MS = 900;
 
 /** Throws only if the payload is unusable, or the turn could be neither stored nor set aside. */
 export async function capture(): Promise<void> {
@@ -19,7 +18,7 @@ export async function capture(): Promise<void> {
   const { transcript = "" } = payload;
   let turns: Turn[] | undefined;
   try {
-    using db = openDatabase(payload.event === "SessionEnd" ? LIMITS.lockWaitAtSessionEndMs : LIMITS.lockWaitMs);
+    using db = openDatabase(payload.event === "SessionEnd" ? SESSION_END_WAIT_MS : undefined);
     const cursor = loadCursor(db, transcript);
     const found = await gatherTurns(payload, cursor);
     turns = found;
@@ -29,8 +28,7 @@ export async function capture(): Promise<void> {
       if (cursor.offset)
         db.query("replace into cursors (path, state) values (?, ?)").run(transcript, JSON.stringify(cursor));
     });
-    // Something rarely waits, and the code that handles it needs node:fs.
-    if (pendingFolders.some((folder) => Bun.file(folder).size)) (await import("./pending.ts")).storePending(db);
+    if (mayHavePending()) (await import("./pending.ts")).storePending(db);
   } catch (error) {
     log("error", `could not store the turn, so it is set aside: ${causeOf(error)}`);
     const { setAside } = await import("./pending.ts");

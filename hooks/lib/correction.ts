@@ -1,8 +1,7 @@
 // One correction, from the fields that a model wrote, however it named or typed them.
-import { LIMITS } from "./limits.ts";
-import { log } from "./log.ts";
+import { log } from "./home.ts";
 import { normalizeId, resolveRuleId, taxonomy } from "./rules.ts";
-import { cleanText, comparable, type Fields, maskSecrets } from "./values.ts";
+import { cleanText, comparable, type Fields, maskSecrets } from "./text.ts";
 
 export interface Correction {
   wrong: string;
@@ -15,6 +14,8 @@ export interface Correction {
   /** The JSON object or the bullet, as received. */
   raw: string;
 }
+
+const MAX_FIELD_CHARS = 10_000;
 
 /** The contract's name for each field, then what models write instead. */
 const NAMES = {
@@ -56,8 +57,8 @@ export function toCorrection(received: Fields, bullet?: string): Correction | un
   const fields = withPlainNames(received);
   const text = (names: string[]): string | undefined => {
     const value = read(fields, names) ?? "";
-    if (value.length <= LIMITS.fieldChars) return cleanText(value);
-    log("error", `skipped a "${names[0]}" of over ${LIMITS.fieldChars} characters`);
+    if (value.length <= MAX_FIELD_CHARS) return cleanText(value);
+    log("error", `skipped a "${names[0]}" of over ${MAX_FIELD_CHARS} characters`);
     return undefined;
   };
   const wrong = text(NAMES.wrong);
@@ -83,7 +84,7 @@ function toJson(fields: Fields): string {
   const kept = { ...fields };
   for (const name in kept) {
     const value = kept[name];
-    if (typeof value === "string") kept[name] = value.length > LIMITS.fieldChars ? "[too long]" : maskSecrets(value);
+    if (typeof value === "string") kept[name] = value.length > MAX_FIELD_CHARS ? "[too long]" : maskSecrets(value);
     else if (value && typeof value === "object") kept[name] = "[nested]";
   }
   return JSON.stringify(kept);

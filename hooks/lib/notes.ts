@@ -1,10 +1,10 @@
 // From the text of one reply to its corrections. Every scan moves only forward, so time is linear.
 import { type Correction, hasCorrection, toCorrection } from "./correction.ts";
-import { LIMITS } from "./limits.ts";
-import { log } from "./log.ts";
-import { blankInlineCode, fenceTracker, isIndentedOrQuoted } from "./prose.ts";
+import { log } from "./home.ts";
+import { blankInlineCode, type Fields, fenceTracker, isFields, isIndentedOrQuoted } from "./text.ts";
 import type { Turn } from "./turn.ts";
-import { type Fields, isFields } from "./values.ts";
+
+const MAX_PER_REPLY = 500;
 
 const OPENER = /<!--\s*english[-_ ]notes(?::|\s*-->)?\s*(?:```\w*\s*)?(?=[[{])/iy;
 const CLOSER = /\s*(?:```\s*)?-->/y;
@@ -59,9 +59,8 @@ export function extractCorrections(reply: string): Correction[] {
 }
 
 function withinLimit<T>(items: T[]): T[] {
-  const limit = LIMITS.correctionsPerReply;
-  if (items.length > limit) log("error", `skipped the corrections past the first ${limit} of a reply`);
-  return items.slice(0, limit);
+  if (items.length > MAX_PER_REPLY) log("error", `skipped the corrections past the first ${MAX_PER_REPLY} of a reply`);
+  return items.slice(0, MAX_PER_REPLY);
 }
 
 function findNotes(reply: string): Found {

@@ -1,6 +1,8 @@
 // What Claude Code sends a hook on stdin. Every field is optional, since older clients lack most.
-import { LIMITS } from "./limits.ts";
-import { isFields, label } from "./values.ts";
+import { isFields, label } from "./text.ts";
+
+const MAX_PAYLOAD_BYTES = 16 * 1024 * 1024;
+const STDIN_WAIT_MS = 2000;
 
 export interface Payload {
   event: string;
@@ -39,12 +41,12 @@ export async function readPayload(): Promise<Payload> {
 /** If stdin stays open, whatever arrived in time is the payload. */
 async function readStdin(): Promise<string> {
   const reader = Bun.stdin.stream().getReader();
-  const deadline = setTimeout(() => reader.cancel(), LIMITS.stdinWaitMs);
+  const deadline = setTimeout(() => reader.cancel(), STDIN_WAIT_MS);
   const chunks: Uint8Array[] = [];
   let size = 0;
   for (let read = await reader.read(); !read.done; read = await reader.read()) {
     size += read.value.length;
-    if (size > LIMITS.payloadBytes) throw new Error(`skipped a payload of over ${LIMITS.payloadBytes} bytes`);
+    if (size > MAX_PAYLOAD_BYTES) throw new Error(`skipped a payload of over ${MAX_PAYLOAD_BYTES} bytes`);
     chunks.push(read.value);
   }
   clearTimeout(deadline);

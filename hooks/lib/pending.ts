@@ -12,10 +12,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { transact } from "./database.ts";
-import { causeOf, codeOf, log } from "./log.ts";
-import { pendingFolders } from "./paths.ts";
-import { digest, storeTurns } from "./store.ts";
+import { causeOf, codeOf, log, pendingFolders } from "./home.ts";
+import { digest, storeTurns, transact } from "./store.ts";
 import type { Turn } from "./turn.ts";
 
 /** Anyone can make a folder of that name in /tmp. */

@@ -1,5 +1,4 @@
-import { log } from "./log.ts";
-import { claudeHome, packageRoot } from "./paths.ts";
+import { findTaxonomy, log } from "./home.ts";
 
 export interface Rule {
   id: string;
@@ -46,8 +45,7 @@ export function parseTaxonomy(markdown: string): Taxonomy {
   return rules;
 }
 
-const ownPath = `${claudeHome}/english-rules.md`;
-export const taxonomyPath: string = (await Bun.file(ownPath).exists()) ? ownPath : `${packageRoot}/english-rules.md`;
+export const taxonomyPath: string = await findTaxonomy();
 
 const source = await Bun.file(taxonomyPath)
   .text()
@@ -62,7 +60,8 @@ export function taxonomy(): Taxonomy {
 }
 
 /** Without `###` headings every such line is a rule, so the hook can usually skip the parse. */
-const isListed = (id: string): boolean => PLAIN_ID.test(id) && source.includes(`\n- ${id}: `) && !source.includes("### ");
+const isListed = (id: string): boolean =>
+  PLAIN_ID.test(id) && source.includes(`\n- ${id}: `) && !source.includes("### ");
 
 export const isRule = (id: string): boolean => id === NOVEL || id === SPELLING || isListed(id) || taxonomy().has(id);
 

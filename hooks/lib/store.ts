@@ -1,8 +1,74 @@
-// Stores each turn and each correction exactly once. Call the writers inside a transaction.
-import type { Database } from "bun:sqlite";
+// The database: opens it, and stores each turn and each correction exactly once. Call the writers in a transaction.
+import { Database } from "bun:sqlite";
 import type { Correction } from "./correction.ts";
+import { causeOf, codeOf, databasePath, fs } from "./home.ts";
+import { cleanText, comparable } from "./text.ts";
 import type { Turn, TurnRow } from "./turn.ts";
-import { cleanText, comparable } from "./values.ts";
+
+/** The `user_version` that this release writes: the number of migrations in schema.ts. */
+export const FORMAT = 1;
+
+const LOCK_WAIT_MS = 1800;
+
+/** Opens the database, creating or migrating it. The wait for locks is shared with the first write. */
+export function openDatabase(waitMs: number = LOCK_WAIT_MS): Database {
+  const deadline = Date.now() + waitMs;
+  const waitUntilDeadline = (db: Database): unknown =>
+    db.run(`pragma busy_timeout = ${Math.max(0, deadline - Date.now())}`);
+  for (;;) {
+    let db: Database | undefined;
+    try {
+      if (!Bun.file(databasePath).size) {
+        fs().mkdirSync(databasePath.slice(0, databasePath.lastIndexOf("/") + 1), { recursive: true });
+        fs().writeFileSync(databasePath, "", { flag: "a", mode: 0o600 });
+      }
+      db = new Database(databasePath);
+      waitUntilDeadline(db);
+      if (formatOf(db) < FORMAT) migrate(db);
+      db.run("pragma synchronous = normal");
+      waitUntilDeadline(db);
+      // On older Buns the built-in one throws if any statement missed the query cache.
+      db[Symbol.dispose] = db.close;
+      return db;
+    } catch (error) {
+      db?.close();
+      // Switching to WAL ignores busy_timeout, so processes racing on a new file need a jittered retry.
+      if (!codeOf(error).startsWith("SQLITE_BUSY") || Date.now() >= deadline)
+        throw new Error(`${databasePath}: ${causeOf(error)}`);
+      Bun.sleepSync(5 + Math.random() * 20);
+    }
+  }
+}
+
+function formatOf(db: Database): number {
+  const format = db.query<{ user_version: number }, []>("pragma user_version").get()?.user_version ?? 0;
+  if (format <= FORMAT) return format;
+  throw new Error(`written by a newer english-notes (format ${format}; this one reads ${FORMAT}), so update it`);
+}
+
+function migrate(db: Database): void {
+  const { MIGRATIONS }: typeof import("./schema.ts") = require("./schema.ts");
+  db.run("pragma journal_mode = wal");
+  transact(db, () => {
+    // Asked again under the lock: another process may have got there first.
+    for (const statement of MIGRATIONS.slice(formatOf(db)).flat()) db.run(statement);
+    db.run(`pragma user_version = ${FORMAT}`);
+  });
+  for (const file of [databasePath, `${databasePath}-wal`, `${databasePath}-shm`].filter(fs().existsSync))
+    fs().chmodSync(file, 0o600);
+}
+
+/** One transaction that takes the lock first; a deferred one fails at once when it meets another writer. */
+export function transact<T>(db: Database, work: () => T): T {
+  db.run("begin immediate");
+  try {
+    const result = work();
+    db.run("commit");
+    return result;
+  } finally {
+    if (db.inTransaction) db.run("rollback");
+  }
+}
 
 export type Source = "live" | "backfill";
 

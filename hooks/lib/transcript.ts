@@ -1,11 +1,8 @@
 // Groups a transcript's entries into turns, going on from where the last read stopped.
-import { type Entry, readEntry } from "./entries.ts";
-import { LIMITS } from "./limits.ts";
-import { lineSplitter } from "./lines.ts";
-import { log } from "./log.ts";
-import { countEnglishWords, mayHoldNotes } from "./prose.ts";
+import { type Entry, lineSplitter, readEntry } from "./entries.ts";
+import { log } from "./home.ts";
+import { countEnglishWords, mayHoldNotes, projectName, timestamp } from "./text.ts";
 import type { Turn } from "./turn.ts";
-import { projectName, timestamp } from "./values.ts";
 
 export interface Cursor {
   offset: number;
@@ -30,8 +27,14 @@ export const newCursor = (): Cursor => ({
   copiesBefore: 0,
 });
 
-const CHUNK_BYTES = 1024 * 1024;
+const MB = 1024 * 1024;
+const CHUNK_BYTES = MB;
 const SEAL_BYTES = 1024;
+
+/** With more of a transcript unread than this, a hook reads only its head and tail. */
+const MAX_UNREAD_BYTES = 32 * MB;
+const HEAD_BYTES = MB;
+const TAIL_BYTES = 4 * MB;
 
 type Read = (from: number, to: number) => Promise<ArrayBuffer>;
 
@@ -65,9 +68,9 @@ export async function readTurns(
   if (cursor.seal !== (await seal())) Object.assign(cursor, newCursor());
 
   let skipped = 0;
-  const skipsMiddle = bounded && size - cursor.offset > LIMITS.unreadBytes;
-  const head = { from: cursor.offset, to: skipsMiddle ? cursor.offset + LIMITS.headBytes : size };
-  for (const { from, to } of skipsMiddle ? [head, { from: size - LIMITS.tailBytes, to: size }] : [head]) {
+  const skipsMiddle = bounded && size - cursor.offset > MAX_UNREAD_BYTES;
+  const head = { from: cursor.offset, to: skipsMiddle ? cursor.offset + HEAD_BYTES : size };
+  for (const { from, to } of skipsMiddle ? [head, { from: size - TAIL_BYTES, to: size }] : [head]) {
     if (from > head.from) cursor.turn = null;
     const feed = lineSplitter((line) => {
       const entry = readEntry(line);
