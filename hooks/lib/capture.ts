@@ -10,12 +10,19 @@ import type { Turn } from "./turn.ts";
 /** Claude Code allows a SessionEnd hook 1.5 s in all. */
 const SESSION_END_WAIT_MS = 900;
 
+let notesReader: Promise<typeof import("./notes.ts")> | undefined;
+
+/** Most turns are clean, and never load it. Asked for once: on Bun 1.3 a second import() resolves too early. */
+const loadNotesReader = (): Promise<typeof import("./notes.ts")> => (notesReader ??= import("./notes.ts"));
+
 /** Throws only if the payload is unusable, or the turn could be neither stored nor set aside. */
 export async function capture(): Promise<void> {
   const payload = await readPayload();
   // A subagent corrects the prompt that Claude wrote for it, not the user's.
   if (payload.event === "SubagentStop") return;
-  const { transcript = "" } = payload;
+  const { transcript = "", reply = "" } = payload;
+  // It loads while we wait for the transcript. A failure is met where it is awaited.
+  if (mayHoldNotes(reply)) loadNotesReader().catch(() => {});
   let turns: Turn[] | undefined;
   try {
     using db = openDatabase(payload.event === "SessionEnd" ? SESSION_END_WAIT_MS : undefined);
@@ -59,8 +66,7 @@ async function gatherTurns(payload: Payload, cursor: Cursor): Promise<Turn[]> {
     turn.session_id ??= payload.session;
     turn.project = root ?? turn.project ?? projectName(payload.cwd);
   }
-  // Most turns are clean, and never load the taxonomy.
-  return turns.some((turn) => turn.replies.length) ? turns.map((await import("./notes.ts")).readNotes) : turns;
+  return turns.some((turn) => turn.replies.length) ? turns.map((await loadNotesReader()).readNotes) : turns;
 }
 
 /** The turn that just stopped. Its last reply is rarely in the transcript yet. */
