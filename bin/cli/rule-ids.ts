@@ -1,7 +1,6 @@
 // Rule ids as the user types them and as the model proposed them.
 import type { Database } from "bun:sqlite";
-import { proposedRuleId } from "../../hooks/lib/correction.ts";
-import { isRule, NOVEL, normalizeId, taxonomy } from "../../hooks/lib/rules.ts";
+import { isRule, NOVEL, normalizeId, proposedRuleId, taxonomy } from "../../hooks/lib/rules.ts";
 import { didYouMean, UsageError } from "./call.ts";
 import { hasHits, select } from "./history.ts";
 

@@ -1,12 +1,24 @@
 // One run of the hook: the payload and the transcript together, into the database or aside.
 import type { Database } from "bun:sqlite";
 import { causeOf, codeOf, log, mayHavePending, projectDir } from "./home.ts";
-import { type Payload, readPayload } from "./payload.ts";
 import { openDatabase, storeTurns, transact } from "./store.ts";
-import { mayHoldNotes, projectName, timestamp } from "./text.ts";
+import { isFields, label, mayHoldNotes, projectName, timestamp } from "./text.ts";
 import { type Cursor, newCursor, readTurns } from "./transcript.ts";
 import type { Turn } from "./turn.ts";
 
+/** What Claude Code sends on stdin. Every field is optional there, since older clients lack most. */
+interface Payload {
+  event: string;
+  session: string | null;
+  promptId: string | null;
+  model: string | null;
+  transcript: string | undefined;
+  cwd: string | undefined;
+  reply: string | undefined;
+}
+
+const MAX_PAYLOAD_BYTES = 16 * 1024 * 1024;
+const STDIN_WAIT_MS = 2000;
 /** Claude Code allows a SessionEnd hook 1.5 s in all. */
 const SESSION_END_WAIT_MS = 900;
 
@@ -81,4 +93,43 @@ function stoppedTurn({ promptId, session, model, reply = "" }: Payload, cursor: 
   // Unless the transcript says otherwise, whoever runs the hook has the contract.
   const coached = cursor.coached ?? 1;
   return { ...turn, model: model ?? turn.model, coached, replies, guessed: !promptId && replies.length > 0 };
+}
+
+async function readPayload(): Promise<Payload> {
+  let fields: unknown;
+  const json = await readStdin();
+  try {
+    fields = JSON.parse(json);
+  } catch {
+    // The parser's own message would quote the input.
+    throw new Error(json ? "the payload is not JSON" : "no payload arrived on stdin");
+  }
+  if (!isFields(fields)) throw new Error("the payload is not a JSON object");
+  const text = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
+  const payload = {
+    event: text(fields.hook_event_name) ?? "Stop",
+    session: label(fields.session_id),
+    promptId: label(fields.prompt_id),
+    model: label(fields.model),
+    transcript: text(fields.transcript_path),
+    cwd: text(fields.cwd),
+    reply: text(fields.last_assistant_message),
+  };
+  if (!payload.transcript && payload.reply === undefined) throw new Error("the payload has no reply and no transcript");
+  return payload;
+}
+
+/** If stdin stays open, whatever arrived in time is the payload. */
+async function readStdin(): Promise<string> {
+  const reader = Bun.stdin.stream().getReader();
+  const deadline = setTimeout(() => reader.cancel(), STDIN_WAIT_MS);
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    size += read.value.length;
+    if (size > MAX_PAYLOAD_BYTES) throw new Error(`skipped a payload of over ${MAX_PAYLOAD_BYTES} bytes`);
+    chunks.push(read.value);
+  }
+  clearTimeout(deadline);
+  return Buffer.concat(chunks).toString().trim();
 }

@@ -1,8 +1,9 @@
 // From the text of one reply to its corrections. Every scan moves only forward, so time is linear.
-import { type Correction, hasCorrection, toCorrection } from "./correction.ts";
+
 import { log } from "./home.ts";
+import { hasCorrection, toCorrection } from "./rules.ts";
 import { blankInlineCode, type Fields, fenceTracker, isFields, isIndentedOrQuoted } from "./text.ts";
-import type { Turn } from "./turn.ts";
+import type { Correction, Turn } from "./turn.ts";
 
 const MAX_PER_REPLY = 500;
 

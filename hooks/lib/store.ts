@@ -1,9 +1,8 @@
 // The database: opens it, and stores each turn and each correction exactly once. Call the writers in a transaction.
 import { Database } from "bun:sqlite";
-import type { Correction } from "./correction.ts";
 import { causeOf, codeOf, databasePath, fs } from "./home.ts";
 import { cleanText, comparable } from "./text.ts";
-import type { Turn, TurnRow } from "./turn.ts";
+import type { Correction, Turn, TurnRow } from "./turn.ts";
 
 /** The `user_version` that this release writes: the number of migrations in schema.ts. */
 export const FORMAT = 1;

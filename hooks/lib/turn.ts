@@ -1,4 +1,14 @@
-import type { Correction } from "./correction.ts";
+export interface Correction {
+  wrong: string;
+  correct: string;
+  /** An id of the taxonomy, or `novel`. */
+  rule_id: string;
+  category: string | null;
+  pt_calque: 0 | 1;
+  explanation: string;
+  /** The JSON object or the bullet, as received. */
+  raw: string;
+}
 
 /** What is kept of every prompt, clean or not. Never its text. */
 export interface TurnRow {
