@@ -140,13 +140,15 @@ export function toCorrection(received: Fields, bullet?: string): Correction | un
   };
 }
 
-/** Masks each string before an escape can hide where a secret starts. Nesting is cut: it could overflow the stack. */
+/** Masks a string before an escape can hide where a secret starts. Nesting is cut: it could overflow the stack. */
 function toJson(fields: Fields): string {
   const kept = { ...fields };
   for (const name in kept) {
     const value = kept[name];
-    if (typeof value === "string") kept[name] = value.length > MAX_FIELD_CHARS ? "[too long]" : maskSecrets(value);
-    else if (value && typeof value === "object") kept[name] = "[nested]";
+    if (value && typeof value === "object") kept[name] = "[nested]";
+    else if (typeof value !== "string") continue;
+    else if (value.length > MAX_FIELD_CHARS) kept[name] = "[too long]";
+    else if (JSON.stringify(value).includes("\\")) kept[name] = maskSecrets(value);
   }
   return JSON.stringify(kept);
 }
