@@ -21,13 +21,12 @@ export function printTable(names: string[], rows: Row[], bar?: string): void {
     printOnScreen(columns, rows, bar);
     return;
   }
-  const line = (cell: (column: Column) => string): string => {
-    let text = "";
-    for (const column of columns) text += pad(cell(column), column) + GAP;
-    return text.trimEnd();
-  };
-  const body = rows.map((_, n) => line(({ texts }) => texts[n] ?? ""));
-  print([line(({ name }) => name), line(({ width }) => "-".repeat(width)), ...body].join("\n"));
+  const lines: string[] = [];
+  for (const column of columns) {
+    const cells = [column.name, "-".repeat(column.width)].concat(column.texts);
+    for (let n = 0; n < cells.length; n++) lines[n] = (lines[n] ?? "") + pad(cells[n] ?? "", column) + GAP;
+  }
+  print(lines.map((line) => line.trimEnd()).join("\n"));
 }
 
 function textOf(name: string, value: unknown): string {
