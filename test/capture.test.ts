@@ -26,6 +26,35 @@ test("stores a correction with its time, session and project, in a private WAL d
   expect(box.log()).toBe("");
 });
 
+test("the database file alone is a whole backup, and can be copied back", async () => {
+  const box = sandbox();
+  await box.say(withNotes("before the copy"));
+  const backup = readFileSync(box.db);
+  await box.say(withNotes("after the copy"));
+  expect(statSync(`${box.db}-wal`)).toMatchObject({ size: 0, mode: 0o100600 });
+  writeFileSync(box.db, backup);
+  await box.say(withNotes("after the restore"));
+  expect(box.wrongs()).toEqual(["before the copy", "after the restore"]);
+  expect(box.sql("pragma integrity_check")).toEqual([{ integrity_check: "ok" }]);
+});
+
+test("turns around and above the size of one read are read whole, and once", async () => {
+  const box = sandbox();
+  const chat = box.session();
+  const sizes = [1_046_000, 1_047_000, 1_048_000, 10, 3_000_000, 10];
+  for (const [n, size] of sizes.entries()) {
+    const stop = chat.turn("Looking.");
+    chat.add(toolResultLine("x".repeat(size)), replyLine(withNotes(`mistake ${n}`)));
+    await box.hook({ ...stop, last_assistant_message: "Done." });
+    expect(box.wrongs().at(-1)).toBe(`mistake ${n}`);
+    // A second reading would bring it back.
+    box.sql("delete from notes");
+    await box.hook(chat.end);
+    expect(box.wrongs()).toEqual([]);
+  }
+  expect(box.log()).toBe("");
+});
+
 test("a reply that reaches the transcript after Stop is stored once", async () => {
   const box = sandbox();
   const chat = box.session();

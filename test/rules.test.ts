@@ -39,6 +39,7 @@ test.each([
     "## Grammar\n### my-rule\n- **wrong:** a\n- **note:** make-vs-do: no\n",
     ["my-rule", "novel", "spelling"],
   ],
+  ["a remark in the shell layout", "### my-rule\n- make-vs-do: **not** this\n", ["my-rule", "novel", "spelling"]],
   ["a file with no rules", "oops", ["my-rule", "make-vs-do", "spelling"]],
   ["an empty file", "", ["my-rule", "make-vs-do", "spelling"]],
 ])("ids are checked against %s", async (name, content, expected) => {

@@ -1,5 +1,5 @@
 // The database: opens it, and stores each turn and each correction exactly once. Call the writers in a transaction.
-import { Database } from "bun:sqlite";
+import { constants, Database } from "bun:sqlite";
 import { causeOf, codeOf, databasePath, fs } from "./home.ts";
 import { cleanText, comparable } from "./text.ts";
 import type { Correction, Turn, TurnRow } from "./turn.ts";
@@ -25,6 +25,9 @@ export function openDatabase(waitMs: number = LOCK_WAIT_MS): Database {
       waitUntilDeadline(db);
       if (formatOf(db) < FORMAT) migrate(db);
       db.run("pragma synchronous = normal");
+      // Keeping the WAL file spares every run its making. It is left empty, so the database alone is a whole backup.
+      db.fileControl(constants.SQLITE_FCNTL_PERSIST_WAL, 1);
+      db.run("pragma journal_size_limit = 0");
       waitUntilDeadline(db);
       // On older Buns the built-in one throws if any statement missed the query cache.
       db[Symbol.dispose] = db.close;
