@@ -36,15 +36,14 @@ const MAX_UNREAD_BYTES = 32 * MB;
 const HEAD_BYTES = MB;
 const TAIL_BYTES = 4 * MB;
 
-type Read = (from: number, to: number) => Promise<ArrayBuffer>;
+type Read = (from: number, to: number) => Promise<Buffer>;
 
 /** Each read waits for another thread, so one chunk is fetched ahead: it usually holds the new turn and both seals. */
 async function readAhead(file: Bun.BunFile, start: number): Promise<Read> {
-  const ahead = await file.slice(start, Math.min(file.size, start + CHUNK_BYTES)).arrayBuffer();
+  const read: Read = async (from, to) => Buffer.from(await file.slice(from, to).arrayBuffer());
+  const ahead = await read(start, Math.min(file.size, start + CHUNK_BYTES));
   return async (from, to) =>
-    from >= start && to <= start + ahead.byteLength
-      ? ahead.slice(from - start, to - start)
-      : file.slice(from, to).arrayBuffer();
+    from >= start && to <= start + ahead.length ? ahead.subarray(from - start, to - start) : read(from, to);
 }
 
 /**
@@ -84,13 +83,13 @@ export async function readTurns(
       follow(cursor, entry, lastModified);
       if (before && before !== cursor.turn && happened(before)) report(before);
     }, from);
-    const chunkAt = (at: number): Promise<ArrayBuffer> => read(at, Math.min(to, at + CHUNK_BYTES));
+    const chunkAt = (at: number): Promise<Buffer> => read(at, Math.min(to, at + CHUNK_BYTES));
     // The next chunk loads on another thread while this one is parsed.
     for (let at = from, next = at < to && chunkAt(at); next; ) {
       const chunk = await next;
       at += CHUNK_BYTES;
       next = at < to && chunkAt(at);
-      feed(Buffer.from(chunk));
+      feed(chunk);
     }
     feed();
     const open = cursor.turn;
