@@ -135,6 +135,8 @@ async function transcripts() {
   const box = sandbox();
   const chats = Array.from({ length: 200 }, (_, n) => box.session(`session-${n}`));
   const notes = chats.reduce((sum, chat) => sum + growTranscript(chat, (1024 * MB) / chats.length), 0);
+  // Real transcripts are long on disk. Left in flight, these would stall backfill's fsync calls and not grep.
+  Bun.spawnSync(["sync"]);
   const [greps, runs] = [[], []];
   for (let round = 0; round < 5; round++) {
     box.db = box.path(`round-${round}.db`);

@@ -10,8 +10,8 @@ import type { Call } from "./call.ts";
 import { openHistory } from "./history.ts";
 import { onTerminal, plain, plural, say, warn, write } from "./output.ts";
 
-/** Small enough that a live hook never waits long for the lock, and an interruption loses little. */
-const TURNS_PER_TRANSACTION = 500;
+/** Each commit rewrites most index pages, so they should be few; but a live hook must not wait long for the lock. */
+const TURNS_PER_TRANSACTION = 2000;
 
 export async function backfill({ args }: Call): Promise<void> {
   const missing = args.find((path) => !existsSync(path));
