@@ -41,7 +41,7 @@ type Read = (from: number, to: number) => Promise<Buffer>;
 /** Each read waits for another thread, so one chunk is fetched ahead: it usually holds the new turn and both seals. */
 async function readAhead(file: Bun.BunFile, start: number): Promise<Read> {
   const read: Read = async (from, to) => Buffer.from(await file.slice(from, to).arrayBuffer());
-  const ahead = await read(start, Math.min(file.size, start + CHUNK_BYTES));
+  const ahead = await read(start, Math.min(file.size, start + SEAL_BYTES + CHUNK_BYTES));
   return async (from, to) =>
     from >= start && to <= start + ahead.length ? ahead.subarray(from - start, to - start) : read(from, to);
 }
