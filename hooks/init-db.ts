@@ -1,5 +1,4 @@
 // Creates or migrates the database by hand. The hook does the same by itself.
-
 import { causeOf, databasePath } from "./lib/home.ts";
 import { openDatabase } from "./lib/store.ts";
 

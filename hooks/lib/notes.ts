@@ -1,5 +1,4 @@
 // From the text of one reply to its corrections. Every scan moves only forward, so time is linear.
-
 import { log } from "./home.ts";
 import { hasCorrection, toCorrection } from "./rules.ts";
 import { blankInlineCode, type Fields, fenceTracker, isFields, isIndentedOrQuoted } from "./text.ts";

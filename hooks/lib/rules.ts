@@ -1,5 +1,4 @@
 // The taxonomy, and how the fields that a model wrote become a correction under one of its rules.
-
 import { findTaxonomy, log } from "./home.ts";
 import { cleanText, comparable, type Fields, maskSecrets } from "./text.ts";
 import type { Correction } from "./turn.ts";
