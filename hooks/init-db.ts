@@ -1,10 +1,11 @@
 // Creates or migrates the database by hand. The hook does the same by itself.
-import { causeOf, databasePath } from "./lib/home.ts";
-import { openDatabase } from "./lib/store.ts";
+import { causeOf } from "./lib/errors.ts";
+import { databasePath } from "./lib/paths.ts";
+import { openDatabase } from "./lib/store/database.ts";
 
 try {
   openDatabase().close();
-  console.log(`${databasePath} is ready`);
+  console.log(`${databasePath()} is ready`);
 } catch (error) {
   console.error(`init-db: ${causeOf(error)}`);
   process.exitCode = 1;

@@ -1,14 +1,13 @@
-// The Stop and SessionEnd hook. Any output or exit code but 0 would disturb the user's work.
-import { enableCompileCache } from "node:module";
+// The Stop and SessionEnd hook. Any output, or any exit code but 0, would disturb the user's work.
+import { capture } from "./lib/capture.ts";
+import { readPayload } from "./lib/claude/payload.ts";
+import { causeOf } from "./lib/errors.ts";
+import { log } from "./lib/log.ts";
 
 try {
-  // Compiling our modules takes longer than running them; newer Buns can keep the bytecode.
-  if (process.env.HOME) enableCompileCache(`${process.env.HOME}/.bun/compile-cache`);
-  await (await import("./lib/capture.ts")).capture();
+  await capture(await readPayload());
 } catch (error) {
-  const { causeOf, log } = await import("./lib/home.ts");
   log("error", causeOf(error));
-} finally {
-  // Stdin may still be open.
-  process.exit(0);
 }
+// Stdin may still be open, which would keep the process alive.
+process.exit(0);

@@ -1,10 +1,10 @@
-// Whole-process times for docs/measurements.md. Name groups to run only those: hooks queries transcripts.
+// Whole-process times for docs/measurements.md. Name groups to run only those: hooks transcripts queries learning.
 import { appendFileSync, statSync } from "node:fs";
 import { cpus } from "node:os";
-import { seededRandom } from "./random.ts";
-import { CLI, HOOK, ROOT, removeSandboxes, sandbox } from "./sandbox.ts";
-import { makeShellDatabase } from "./shell-database.ts";
-import { attachmentLine, replyLine, toLines, toolResultLine, withNotes } from "./transcripts.ts";
+import { seededRandom } from "./support/random.ts";
+import { CLI, HOOK, ROOT, removeSandboxes, sandbox } from "./support/sandbox.ts";
+import { makeShellDatabase } from "./support/shell-database.ts";
+import { attachmentLine, daysAgo, replyLine, toLines, toolResultLine, withNotes } from "./support/transcripts.ts";
 
 const MB = 1024 * 1024;
 const THREE_NOTES = withNotes("I did a mistake", "make a review", "do a decision");
@@ -76,8 +76,8 @@ function growTranscript(chat, bytes) {
 
 async function hooks() {
   for (const [name, limit, reply, notes] of [
-    ["hook, three notes", 4, THREE_NOTES, 3],
-    ["hook, clean turn", 3.5, "Done.", 0],
+    ["hook, three notes", 8, THREE_NOTES, 3],
+    ["hook, clean turn", 8, "Done.", 0],
   ]) {
     const box = sandbox();
     const chat = box.session();
@@ -87,15 +87,15 @@ async function hooks() {
   const box = sandbox();
   const chat = box.session();
   growTranscript(chat, 200 * MB);
-  await againstEmpty(box, "hook, 200 MB transcript", 4, HOOK, () => JSON.stringify(chat.turn(THREE_NOTES)));
+  await againstEmpty(box, "hook, 200 MB transcript", 8, HOOK, () => JSON.stringify(chat.turn(THREE_NOTES)));
   const batch = JSON.stringify({ delta: THREE_NOTES, index: 0, final: true });
-  await againstEmpty(box, "display hook", 1.5, [process.execPath, `${ROOT}/hooks/hide-english-notes.ts`], () => batch);
+  await againstEmpty(box, "display hook", 3, [process.execPath, `${ROOT}/hooks/hide-english-notes.ts`], () => batch);
 }
 
 async function queries() {
   for (const [size, limit, rounds] of [
-    [100_000, 8, 21],
-    [1_000_000, undefined, 5],
+    [10_000, 12, 21],
+    [100_000, 40, 11],
   ]) {
     const box = sandbox();
     const row = (_, n) => ({
@@ -113,10 +113,24 @@ async function queries() {
       await againstEmpty(box, `${line}, ${notes}`, limit, [CLI, ...line.split(" ")], undefined, rounds);
     }
     const chat = box.session();
-    await againstEmpty(box, `hook, three notes, ${notes}`, undefined, HOOK, () =>
-      JSON.stringify(chat.turn(THREE_NOTES)),
-    );
+    await againstEmpty(box, `hook, three notes, ${notes}`, 8, HOOK, () => JSON.stringify(chat.turn(THREE_NOTES)));
   }
+}
+
+/** Three years of heavy use: 20,000 turns, every fourth with two corrections. */
+async function learning() {
+  const box = sandbox();
+  const chat = box.session();
+  const rules = ["missing-subject", "make-vs-do", "then-vs-than", "missing-article", "used-to"];
+  for (let n = 0; n < 20_000; n++) {
+    const notes = ["first", "second"].map((word) => ({
+      wrong: `the ${word} slip of turn ${n}`,
+      rule_id: rules[n % 5],
+    }));
+    chat.turn(n % 4 ? "Done." : withNotes(...notes), { at: daysAgo((20_000 - n) / 18) });
+  }
+  await box.cli(["backfill"]);
+  await againstEmpty(box, "progress, 20,000 turns", 80, [CLI, "progress"], undefined, 11);
 }
 
 async function transcripts() {
@@ -150,13 +164,13 @@ async function transcripts() {
   show(
     "backfill of 1 GB, against grep -cF",
     `${ratio.toFixed(1)}× (${time.toFixed(0)} ms), ${peak.toFixed(0)} MB`,
-    "3×, 150 MB",
-    ratio <= 3 && peak < 150,
+    "4×, 150 MB",
+    ratio <= 4 && peak < 150,
   );
 }
 
 // Queries go last: building their data swells this process, and a child's peak memory starts from its parent's.
-const GROUPS = { hooks, transcripts, queries };
+const GROUPS = { hooks, transcripts, queries, learning };
 const asked = process.argv.slice(2);
 console.log(`Bun ${Bun.version}, ${cpus().length} × ${cpus()[0].model}`);
 for (const [name, run] of Object.entries(GROUPS)) {

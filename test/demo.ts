@@ -1,7 +1,7 @@
 // Feeds invented conversations through the real hook, in a temporary HOME, and shows the reports.
-import { poisson, seededRandom } from "./random.ts";
-import { CLI, removeSandboxes, sandbox } from "./sandbox.ts";
-import { daysAgo, withNotes } from "./transcripts.ts";
+import { poisson, seededRandom } from "./support/random.ts";
+import { CLI, removeSandboxes, sandbox } from "./support/sandbox.ts";
+import { daysAgo, withNotes } from "./support/transcripts.ts";
 
 // Earlier ones are drawn more often.
 const SAMPLES = [

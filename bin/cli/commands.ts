@@ -1,59 +1,49 @@
-// The one table that drives both dispatch and help. A command's code loads only when it is called.
-import { type Call, FLAGS, type Flag } from "./call.ts";
+// The one table that drives both dispatch and help. Each command's code is in commands/<name>.ts.
+import { type Arguments, FLAGS, type Flag, UsageError } from "./arguments/parse.ts";
+import { didYouMean } from "./arguments/suggest.ts";
 
-export interface Command {
+interface Command {
   /** `<x>` is required, `[x]` is optional, and `…` repeats. */
-  args: string;
+  args?: string;
   summary: string;
-  flags: Flag[];
-  run: (call: Call) => Promise<void>;
-}
-
-function command<Name extends string>(
-  args: string,
-  summary: string,
-  flags: Flag[],
-  load: () => Promise<Record<NoInfer<Name>, (call: Call) => void | Promise<void>>>,
-  name: Name,
-): Command {
-  return { args, summary, flags, run: async (call) => (await load())[name](call) };
+  flags?: Flag[];
 }
 
 const FILTERS: Flag[] = ["since", "until", "project"];
-const QUERY: Flag[] = ["json", ...FILTERS];
-const queries = (): Promise<typeof import("./queries.ts")> => import("./queries.ts");
+const REPORT: Flag[] = ["json", ...FILTERS];
 
-export const COMMANDS: Record<string, Command> = {
-  top: command("[N=15]", "the rules you break most", QUERY, queries, "top"),
-  calques: command("[N=30]", "word-for-word translations from Portuguese", QUERY, queries, "calques"),
-  search: command("<term…>", "corrections with these words, or an FTS5 query", [...QUERY, "limit"], queries, "search"),
-  "by-project": command("", "corrections per project", QUERY, queries, "byProject"),
-  "by-month": command("", "corrections per month", QUERY, queries, "byMonth"),
-  recent: command("[N=20]", "the newest corrections", QUERY, queries, "recent"),
-  rule: command("<rule_id>", "every correction under one rule", QUERY, queries, "rule"),
-  count: command("", "rows per source", QUERY, queries, "count"),
-  progress: command(
-    "",
-    "errors per 100 words, a verdict, and what to study",
-    [...QUERY, "weekly"],
-    () => import("./progress.ts"),
-    "progress",
-  ),
-  drill: command("[N=10]", "practise your own mistakes", ["rule"], () => import("./drill.ts"), "drill"),
-  forget: command("<id…>", "erase corrections for good", [], () => import("./curate.ts"), "forget"),
-  retag: command("<rule_id> [id…]", "move corrections to another rule", ["from"], () => import("./curate.ts"), "retag"),
-  export: command("", "write your data to stdout", ["format", ...FILTERS], () => import("./export.ts"), "exportData"),
-  import: command("<file|->", "merge in an export", [], () => import("./import.ts"), "importData"),
-  backfill: command("[path…]", "read past transcripts", [], () => import("./backfill.ts"), "backfill"),
-  setup: command(
-    "",
-    "link the files, add the contract, register the hooks",
-    ["dry-run", "remove", "show-payload"],
-    () => import("./setup.ts"),
-    "setup",
-  ),
-  doctor: command("", "check that capture works", ["json"], () => import("./doctor.ts"), "doctor"),
+const COMMANDS: Record<string, Command> = {
+  top: { args: "[N=15]", summary: "the rules you break most", flags: REPORT },
+  calques: { args: "[N=30]", summary: "word-for-word translations from Portuguese", flags: REPORT },
+  search: { args: "<term…>", summary: "corrections with these words, or an FTS5 query", flags: [...REPORT, "limit"] },
+  "by-project": { summary: "corrections per project", flags: REPORT },
+  "by-month": { summary: "corrections per month", flags: REPORT },
+  recent: { args: "[N=20]", summary: "the newest corrections", flags: REPORT },
+  rule: { args: "<rule_id>", summary: "every correction under one rule", flags: REPORT },
+  count: { summary: "rows per source", flags: REPORT },
+  progress: { summary: "errors per 100 words, a verdict, and what to study", flags: [...REPORT, "weekly"] },
+  drill: { args: "[N=10]", summary: "practise your own mistakes", flags: ["rule"] },
+  forget: { args: "<id…>", summary: "erase corrections for good" },
+  retag: { args: "<rule_id> [id…]", summary: "move corrections to another rule", flags: ["from"] },
+  export: { summary: "write your data to stdout", flags: ["format", ...FILTERS] },
+  import: { args: "<file|->", summary: "merge in an export" },
+  backfill: { args: "[path…]", summary: "read past transcripts" },
+  setup: {
+    summary: "link the files, add the contract, register the hooks",
+    flags: ["dry-run", "remove", "show-payload"],
+  },
+  doctor: { summary: "check that capture works", flags: ["json"] },
 };
+
+export function checkUsage(name: string, { args, flags }: Arguments): void {
+  const command = Object.hasOwn(COMMANDS, name) && COMMANDS[name];
+  if (!command) throw new UsageError(`unknown command "${name}"${didYouMean(name, Object.keys(COMMANDS))}`);
+  const stray = Object.keys(flags).find((flag) => !command.flags?.includes(flag as Flag));
+  if (stray) throw new UsageError(`${name} does not take --${stray}`);
+  if (command.args?.startsWith("<") && !args.length) throw new UsageError(`${name} needs ${command.args}`);
+  const extra = command.args?.includes("…") ? undefined : args[command.args ? 1 : 0];
+  if (extra !== undefined) throw new UsageError(`${name} does not take "${extra}"`);
+}
 
 export function helpText(): string {
   const row = (name: string, meaning: string): string => `  ${name.padEnd(23)}${meaning}`;
@@ -61,7 +51,7 @@ export function helpText(): string {
     "Usage: eng-stats <command> [options]",
     "",
     "Commands:",
-    ...Object.entries(COMMANDS).map(([name, { args, summary }]) => row(`${name} ${args}`, summary)),
+    ...Object.entries(COMMANDS).map(([name, { args = "", summary }]) => row(`${name} ${args}`, summary)),
     "",
     "Options (the first four are for top to progress):",
     ...Object.entries(FLAGS).map(([name, [value, meaning]]) => row(`--${name} ${value}`, meaning)),

@@ -1,0 +1,69 @@
+// Reads past transcripts through the hook's own reader and store.
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
+import { newCursor } from "../../../hooks/lib/claude/cursor.ts";
+import { readTurns } from "../../../hooks/lib/claude/transcript.ts";
+import { findTranscripts, transcriptsFolder } from "../../../hooks/lib/claude/transcript-files.ts";
+import { readNotes } from "../../../hooks/lib/english/notes.ts";
+import { loadRules } from "../../../hooks/lib/english/rules.ts";
+import { causeOf, codeOf } from "../../../hooks/lib/errors.ts";
+import { transact } from "../../../hooks/lib/store/database.ts";
+import { storeTurns } from "../../../hooks/lib/store/turns.ts";
+import type { Turn } from "../../../hooks/lib/turn.ts";
+import type { Arguments } from "../arguments/parse.ts";
+import { openHistory } from "../history.ts";
+import { say, warn, write } from "../terminal/output.ts";
+import { onTerminal, plain, plural } from "../terminal/style.ts";
+
+/** Each commit rewrites most index pages, so they should be few; but a live hook must not wait long for the lock. */
+const TURNS_PER_TRANSACTION = 2000;
+
+export async function run({ args }: Arguments): Promise<void> {
+  const missing = args.find((path) => !existsSync(path));
+  if (missing !== undefined) throw new Error(`${missing}: no such file or folder`);
+  const roots = args.length ? args : [transcriptsFolder()];
+  const tally = { files: 0, turns: 0, found: 0, added: 0, badLines: 0, unreadable: 0 };
+  const skip = (path: string, error: unknown): void => {
+    showProgress("");
+    warn(`skipped ${path}: ${causeOf(error)}`);
+    tally.unreadable++;
+  };
+  const files = findTranscripts(roots.filter(existsSync), skip);
+  if (!files.length) return say(`No transcripts in ${plain(roots.join(", "))}.`);
+
+  using db = openHistory({ create: true });
+  const rules = loadRules();
+  const batch: Turn[] = [];
+  const showTally = (): void => showProgress(`${tally.files}/${files.length} transcripts, ${tally.added} added`);
+  const flush = (): void => {
+    tally.added += transact(db, () => storeTurns(db, batch.splice(0), "backfill"));
+    showTally();
+  };
+  for (const path of files) {
+    const collect = (read: Turn): void => {
+      const turn = readNotes({ ...read, session_id: read.session_id ?? basename(path, ".jsonl") }, rules);
+      tally.turns++;
+      tally.found += turn.corrections?.length ?? 0;
+      batch.push(turn);
+      if (batch.length >= TURNS_PER_TRANSACTION) flush();
+    };
+    try {
+      tally.badLines += await readTurns(path, newCursor(), collect, { bounded: false });
+      tally.files++;
+    } catch (error) {
+      if (codeOf(error).startsWith("SQLITE")) throw error;
+      skip(path, error);
+    }
+    showTally();
+  }
+  flush();
+  showProgress("");
+  const read = `${plural(tally.files, "transcript")} with ${plural(tally.turns, "turn")}`;
+  const unread = `${plural(tally.badLines, "bad line")}, ${plural(tally.unreadable, "unreadable file")}`;
+  say(`Read ${read}. Added ${plural(tally.added, "correction")}.`);
+  say(`Skipped ${tally.found - tally.added} already stored or forgotten, ${unread}.`);
+}
+
+function showProgress(text: string): void {
+  if (onTerminal()) write(`\r${text.padEnd(39)}\r`);
+}

@@ -1,0 +1,6 @@
+import { countByMonth } from "../../../hooks/lib/store/reports.ts";
+import type { Arguments } from "../arguments/parse.ts";
+import { report } from "../report.ts";
+import { COUNTS } from "../terminal/columns.ts";
+
+export const run = ({ flags }: Arguments): void => report(flags, [{ name: "month" }, ...COUNTS], countByMonth);

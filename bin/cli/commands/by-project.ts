@@ -1,0 +1,6 @@
+import { countByProject } from "../../../hooks/lib/store/reports.ts";
+import type { Arguments } from "../arguments/parse.ts";
+import { report } from "../report.ts";
+import { COUNTS, PROJECT } from "../terminal/columns.ts";
+
+export const run = ({ flags }: Arguments): void => report(flags, [PROJECT, ...COUNTS], countByProject);

@@ -1,0 +1,9 @@
+import { topRules } from "../../../hooks/lib/store/reports.ts";
+import { type Arguments, positiveInteger } from "../arguments/parse.ts";
+import { report } from "../report.ts";
+import { HITS, RULE } from "../terminal/columns.ts";
+
+export function run({ args: [n = "15"], flags }: Arguments): void {
+  const limit = positiveInteger(n, "N");
+  report(flags, [RULE, HITS], (db, filter) => topRules(db, filter, limit));
+}

@@ -1,0 +1,72 @@
+// Our own export: a header line, then one record per line.
+import { isUtf8 } from "node:buffer";
+import { causeOf } from "../../../hooks/lib/errors.ts";
+import type { Database } from "../../../hooks/lib/store/database.ts";
+import { type Pair, turnKey } from "../../../hooks/lib/store/identity.ts";
+import { type ExportRecord, eachRecord, isCount, isTime, RECORDS } from "../../../hooks/lib/store/records.ts";
+import { type Fields, isFields, parseJson } from "../../../hooks/lib/text/fields.ts";
+import { type Line, MAX_LINE_BYTES, readLines } from "../../../hooks/lib/text/lines.ts";
+import { toJson } from "../terminal/style.ts";
+
+const HEADER = { format: "english-notes", version: 1 };
+
+export function* writeJsonl(db: Database): Iterable<string> {
+  yield `${toJson(HEADER)}\n`;
+  for (const record of eachRecord(db)) yield `${toJson(record)}\n`;
+}
+
+/** Throws at the first bad line, and names it. */
+export async function* readJsonl(chunks: AsyncIterable<Buffer>): AsyncGenerator<ExportRecord> {
+  let number = 0;
+  let sawHeader = false;
+  for await (const line of readLines(chunks)) {
+    number++;
+    try {
+      const value = parseLine(line);
+      if (value === undefined) continue;
+      // Exports can be joined end to end.
+      if (!sawHeader || isHeader(value)) checkHeader(value);
+      else yield checkRecord(value);
+      sawHeader = true;
+    } catch (error) {
+      throw new Error(`line ${number}: ${causeOf(error)}`);
+    }
+  }
+  if (!sawHeader) throw new Error("it is empty");
+}
+
+/** Undefined for a blank line. */
+function parseLine({ bytes, tooLong }: Line): unknown {
+  if (tooLong) throw new Error(`over ${MAX_LINE_BYTES} bytes long`);
+  if (!isUtf8(bytes)) throw new Error("not UTF-8");
+  const json = bytes.toString().trim();
+  const value = parseJson(json);
+  if (json && value === undefined) throw new Error("not JSON, of which each line must be one object");
+  return value;
+}
+
+const isHeader = (value: unknown): value is Fields => isFields(value) && value.format === HEADER.format;
+
+function checkHeader(value: unknown): void {
+  if (!isHeader(value) || !isCount(value.version)) throw new Error("not the header that eng-stats export writes");
+  if (Number(value.version) > HEADER.version) {
+    throw new Error(`written by a newer english-notes (export version ${value.version}), so update it`);
+  }
+}
+
+function checkRecord(value: unknown): ExportRecord {
+  if (!isFields(value) || !Object.hasOwn(RECORDS, String(value.type))) {
+    throw new Error(`"type" must be one of ${Object.keys(RECORDS).join(", ")}`);
+  }
+  const record = value as ExportRecord & Pair;
+  const { type } = record;
+  for (const [name, isValid] of Object.entries(RECORDS[type].fields)) {
+    if (!isValid(record[name]))
+      throw new Error(`the ${type}'s "${name}" is ${name in record ? "not valid" : "missing"}`);
+  }
+  // Only another program's rows can hold a time in another form.
+  if (type === "correction" && !isTime(record.ts) && record.key === turnKey(String(record.turn_id), record)) {
+    throw new Error('the correction\'s "ts" is not valid');
+  }
+  return record;
+}

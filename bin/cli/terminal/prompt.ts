@@ -1,0 +1,33 @@
+// Asks the user for lines, on a terminal or from a pipe.
+import { createInterface } from "node:readline";
+import { isatty } from "node:tty";
+import { print } from "./output.ts";
+import { onTerminal } from "./style.ts";
+
+export interface Prompt extends Disposable {
+  /** Undefined after Ctrl-C or the end of input. */
+  ask: (question: string) => Promise<string | undefined>;
+}
+
+export const isInteractive = (): boolean => onTerminal() && isatty(0);
+
+export function openPrompt(): Prompt {
+  const terminal = isInteractive();
+  const output = terminal ? process.stdout : undefined;
+  const reader = createInterface({ input: process.stdin, output, terminal, historySize: 0 });
+  const lines = reader[Symbol.asyncIterator]();
+  let isOpen = true;
+  reader.on("SIGINT", () => reader.close());
+  reader.on("close", () => {
+    isOpen = false;
+  });
+  const ask = async (question: string): Promise<string | undefined> => {
+    if (!terminal) print(question.trimEnd());
+    else if (isOpen) {
+      reader.setPrompt(question);
+      reader.prompt();
+    }
+    return (await lines.next()).value?.trim();
+  };
+  return { ask, [Symbol.dispose]: () => reader.close() };
+}

@@ -1,0 +1,92 @@
+// Opens the database, and runs statements on it.
+import { Database } from "bun:sqlite";
+import { chmodSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { causeOf, codeOf } from "../errors.ts";
+import { databasePath } from "../paths.ts";
+import { MIGRATIONS } from "./schema.ts";
+
+export type { Database };
+
+const LOCK_WAIT_MS = 1800;
+
+/** Opens the database, creating or migrating it. The wait for locks is shared with the first write. */
+export function openDatabase(waitMs: number = LOCK_WAIT_MS): Database {
+  const path = databasePath();
+  const deadline = Date.now() + waitMs;
+  for (;;) {
+    try {
+      mkdirSync(dirname(path), { recursive: true });
+      // SQLite would make the file readable by everyone.
+      if (!existsSync(path)) writeFileSync(path, "", { flag: "a", mode: 0o600 });
+      return connect(path, deadline);
+    } catch (error) {
+      const mayRetry = codeOf(error).startsWith("SQLITE_BUSY") && Date.now() < deadline;
+      if (!mayRetry) throw new Error(`${path}: ${causeOf(error)}`);
+      // Switching to WAL ignores busy_timeout, so processes that race on a new file retry at random times.
+      Bun.sleepSync(5 + Math.random() * 20);
+    }
+  }
+}
+
+/** With no file yet, an empty database in memory, so that reading leaves nothing behind. */
+export const openIfPresent = (): Database => (existsSync(databasePath()) ? openDatabase() : connect(":memory:", 0));
+
+function connect(path: string, deadline: number): Database {
+  const db = new Database(path, { strict: true });
+  // On Bun 1.3 the built-in one throws if any statement missed the query cache.
+  db[Symbol.dispose] = db.close;
+  const waitUntilDeadline = (): unknown => db.run(`pragma busy_timeout = ${Math.max(0, deadline - Date.now())}`);
+  try {
+    waitUntilDeadline();
+    if (formatOf(db) < MIGRATIONS.length) migrate(db);
+    db.run("pragma synchronous = normal");
+    // Each insert fires a trigger, whose undo log would otherwise go through a temporary file.
+    db.run("pragma temp_store = memory");
+    waitUntilDeadline();
+    return db;
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+}
+
+function formatOf(db: Database): number {
+  const [format = 0] = selectColumn<number>(db, "pragma user_version");
+  if (format <= MIGRATIONS.length) return format;
+  throw new Error(
+    `written by a newer english-notes (format ${format}; this one reads ${MIGRATIONS.length}), so update it`,
+  );
+}
+
+function migrate(db: Database): void {
+  db.run("pragma journal_mode = wal");
+  transact(db, () => {
+    // Asked again under the lock: another process may have got there first.
+    for (const statement of MIGRATIONS.slice(formatOf(db)).flat()) db.run(statement);
+    db.run(`pragma user_version = ${MIGRATIONS.length}`);
+  });
+  const files = ["", "-wal", "-shm"].map((ending) => db.filename + ending);
+  for (const file of files.filter(existsSync)) chmodSync(file, 0o600);
+}
+
+/** Takes the lock first: a deferred transaction fails at once when it meets another writer. */
+export const transact = <T>(db: Database, work: () => T): T => db.transaction(work).immediate();
+
+/** `values` has a field for each `:name` in the statement. */
+export const select = <Row>(db: Database, sql: string, values: object = {}): Row[] =>
+  db.query(sql).all(values as never) as Row[];
+
+export const selectColumn = <Value>(db: Database, sql: string, values: object = {}): Value[] =>
+  select<object>(db, sql, values).map((row) => Object.values(row)[0]);
+
+export const exists = (db: Database, sql: string, values: object = {}): boolean =>
+  select(db, `select 1 from ${sql} limit 1`, values).length > 0;
+
+/** Returns whether any row changed. */
+export const execute = (db: Database, sql: string, values: object): boolean =>
+  db.query(sql).run(values as never).changes > 0;
+
+/** One row at a time, for results that may not fit in memory. */
+export const selectEach = <Row>(db: Database, sql: string, values: object = {}): IteratorObject<Row> =>
+  Iterator.from(db.query(sql).iterate(values as never) as Iterable<Row>);

@@ -1,0 +1,40 @@
+// What doctor asks of the database.
+import { Database as Sqlite } from "bun:sqlite";
+import { existsSync } from "node:fs";
+import { codeOf } from "../errors.ts";
+import { type Database, selectColumn } from "./database.ts";
+
+export const REBUILD_INDEX = "insert into notes_fts(notes_fts) values ('rebuild')";
+
+export function assertSound(db: Database): void {
+  // Newer SQLites include the search index, which has a check and a fix of its own.
+  const fault = selectColumn<string>(db, "pragma integrity_check").find((line) => line !== "ok" && !/fts5/i.test(line));
+  if (fault) throw new Error(`${db.filename} is damaged: ${fault}`);
+}
+
+export function assertWritable(db: Database): void {
+  db.run("begin immediate");
+  db.run("delete from forgotten where key = ''");
+  db.run("rollback");
+}
+
+export function indexMatches(db: Database): boolean {
+  try {
+    db.run("insert into notes_fts(notes_fts, rank) values ('integrity-check', 1)");
+    return true;
+  } catch (error) {
+    if (!codeOf(error).startsWith("SQLITE_CORRUPT")) throw error;
+    // Nobody should rebuild the index of a damaged file.
+    assertSound(db);
+    return false;
+  }
+}
+
+export const newestTime = (db: Database, table: "turns" | "notes"): string | null =>
+  selectColumn<string | null>(db, `select max(ts) from ${table}`)[0] ?? null;
+
+export function holdsCorrection(path: string): boolean {
+  if (!existsSync(path)) return false;
+  using db = new Sqlite(path);
+  return db.query("select 1 from notes").get() !== null;
+}

@@ -1,0 +1,112 @@
+// Merges another machine's records. Every choice depends on the two values alone, never on
+// which is local, so machines agree whatever the order of their imports.
+import { NOVEL } from "../english/rules.ts";
+import { type Database, execute, select, selectColumn, selectEach, transact } from "./database.ts";
+import { deleteForGood } from "./forget.ts";
+import { assignKeys, isForgotten, type KeyedNote, markForgotten, sessionKey, turnKey } from "./identity.ts";
+import { type ExportRecord, RECORDS, type RecordType } from "./records.ts";
+import { mergeTurn } from "./turns.ts";
+
+type Column = keyof typeof RECORDS.correction.fields;
+type Note = Record<Column, string | number | null> & KeyedNote;
+
+export interface Merged {
+  corrections: number;
+  turns: number;
+  erased: number;
+}
+
+const COLUMNS = Object.keys(RECORDS.correction.fields);
+const INSERT = `insert into notes (${COLUMNS}) values (${COLUMNS.map((column) => `:${column}`)})`;
+
+/** Columns that move together: the greater side wins. A group that starts with a time lets the later edit win. */
+const EDITS: Column[][] = [
+  ["retagged_at", "rule_id", "category"],
+  ["drilled_at", "box"],
+];
+const CAPTURED: Column[][] = [
+  ["turn_id"],
+  ["source", "ts", "session_id", "project", "wrong", "correct", "pt_calque", "explanation", "raw"],
+];
+
+/** Changes nothing unless every record arrives. */
+export async function mergeRecords(db: Database, records: AsyncIterable<ExportRecord>): Promise<Merged> {
+  // A temporary table on disk keeps memory flat, and the database unlocked while a slow pipe is read.
+  db.run("pragma temp_store = file");
+  db.run("create temp table staged (type text, json text)");
+  db.run("begin");
+  for await (const record of records) {
+    execute(db, "insert into staged values (:type, :json)", { type: record.type, json: JSON.stringify(record) });
+  }
+  db.run("commit");
+
+  const staged = <Row>(type: RecordType): Iterable<Row> =>
+    selectEach<{ json: string }>(db, "select json from staged where type = :type", { type }).map(({ json }) =>
+      JSON.parse(json),
+    );
+  const size = (table: string): number => selectColumn<number>(db, `select count(*) from ${table}`)[0] ?? 0;
+  return transact(db, () => {
+    const [notesBefore, turnsBefore] = [size("notes"), size("turns")];
+    assignKeys(db);
+    for (const { key } of staged<{ key: string }>("forgotten")) markForgotten(db, key);
+    for (const turn of staged<never>("turn")) mergeTurn(db, turn);
+    for (const note of staged<Note>("correction")) mergeNote(db, note);
+    const erased = eraseForgotten(db);
+    joinDoubles(db);
+    const corrections = Math.max(0, size("notes") - notesBefore + erased);
+    return { corrections, turns: size("turns") - turnsBefore, erased };
+  });
+}
+
+function mergeNote(db: Database, incoming: Note): void {
+  const local = noteWith(db, incoming.key);
+  if (local) takeGreater(db, local, incoming, [...EDITS, ...CAPTURED]);
+  else if (wasForgotten(db, incoming)) deleteForGood(db, incoming);
+  else execute(db, INSERT, incoming);
+}
+
+/** Anything beats null, and any rule beats `novel`. */
+function rank(note: Note, group: Column[]): string {
+  const strength = (value: unknown): number => (value === null ? 0 : value === NOVEL ? 1 : 2);
+  return JSON.stringify(group.map((column) => [strength(note[column]), note[column]]));
+}
+
+function takeGreater(db: Database, local: Note, other: Note, groups: Column[][]): void {
+  for (const group of groups.filter((group) => rank(other, group) > rank(local, group))) {
+    const assignments = group.map((column) => `${column} = :${column}`);
+    execute(db, `update notes set ${assignments} where id = :id`, { ...other, id: local.id });
+  }
+}
+
+const noteWith = (db: Database, key: string): Note | undefined =>
+  select<Note>(db, "select * from notes where key = :key", { key })[0];
+
+/** The key that the hook would give it. A row from the shell version keeps another, even once its turn is known. */
+const hookKey = (note: Note): string | undefined => (note.turn_id === null ? undefined : turnKey(note.turn_id, note));
+
+function wasForgotten(db: Database, note: Note): boolean {
+  const key = hookKey(note);
+  const otherKey = key === note.key ? sessionKey(note.session_id, note) : key;
+  return isForgotten(db, note.key) || (otherKey !== undefined && isForgotten(db, otherKey));
+}
+
+const notesThat = (db: Database, test: (note: Note) => boolean): Note[] =>
+  selectEach<Note>(db, "select * from notes order by id").filter(test).toArray();
+
+/** Erases what either side forgot. Returns how many. */
+function eraseForgotten(db: Database): number {
+  const notes = notesThat(db, (note) => wasForgotten(db, note));
+  for (const note of notes) deleteForGood(db, note);
+  // Erasing one row forgets its other keys too, and those can match more rows.
+  return notes.length ? notes.length + eraseForgotten(db) : 0;
+}
+
+/** One correction can be held under two keys: as the shell version's row, and as another machine's backfill. */
+function joinDoubles(db: Database): void {
+  for (const note of notesThat(db, (note) => note.turn_id !== null && hookKey(note) !== note.key)) {
+    const double = noteWith(db, hookKey(note) ?? "");
+    if (!double) continue;
+    takeGreater(db, note, double, EDITS);
+    execute(db, "delete from notes where id = :id", double);
+  }
+}

@@ -1,0 +1,52 @@
+// The words and mistakes of the turns that Claude was there to correct.
+import { SPELLING } from "../english/rules.ts";
+import { type Database, select, selectColumn } from "./database.ts";
+import { FILTERED, type Filter } from "./filter.ts";
+import type { Pair } from "./identity.ts";
+
+export interface CountedTurn {
+  ts: string;
+  model: string | null;
+  words: number;
+  errors: number;
+  /** The rule of each of its corrections. */
+  rules: string[];
+}
+
+/** Typos, capitals and matters of taste say little about English. */
+const IS_ERROR = `rule_id is not '${SPELLING}' and coalesce(category, '') not in ('capitalization', 'style')`;
+
+/** If its conversation had the contract, a turn had it too, unless it is known to be from before the contract came. */
+const WITH_COUNTED = `with contracts as (select session_id, min(ts) as began from turns where coached = 1 group by 1),
+  counted as (select turns.* from turns left join contracts using (session_id)
+    where words > 0 and (coached = 1 or ts >= began or (coached is null and began is not null)))`;
+
+/** Oldest first. */
+export function countedTurns(db: Database, filter: Filter): CountedTurn[] {
+  const sql = `${WITH_COUNTED},
+    marks as (select turn_id, sum(${IS_ERROR}) as errors, json_group_array(rule_id) as rules from notes group by 1)
+    select ts, model, words, coalesce(errors, 0) as errors, coalesce(rules, '[]') as rules
+    from counted left join marks on turn_id = id where ${FILTERED} order by ts`;
+  const rows = select<Omit<CountedTurn, "rules"> & { rules: string }>(db, sql, filter);
+  return rows.map((row) => ({ ...row, rules: JSON.parse(row.rules) }));
+}
+
+/** Errors that have no words to be divided by. */
+export function uncountedErrors(db: Database, filter: Filter): number {
+  const sql = `${WITH_COUNTED} select count(*) from notes
+    where ${IS_ERROR} and ${FILTERED} and (turn_id is null or turn_id not in (select id from counted))`;
+  return selectColumn<number>(db, sql, filter)[0] ?? 0;
+}
+
+/** The most frequent rule first. */
+export function hitsByRule(db: Database, filter: Filter): Map<string, number> {
+  const sql = `select rule_id, count(*) as hits from notes where rule_id is not null and ${FILTERED}
+    group by rule_id order by hits desc, max(ts) desc, rule_id`;
+  return new Map(select<{ rule_id: string; hits: number }>(db, sql, filter).map((row) => [row.rule_id, row.hits]));
+}
+
+export function latestExamples(db: Database, filter: Filter, rule: string): Pair[] {
+  const sql = `select wrong, correct from notes where rule_id = :rule and ${FILTERED}
+    group by wrong, correct order by max(ts) desc, max(id) desc limit 2`;
+  return select(db, sql, { ...filter, rule });
+}

@@ -1,0 +1,84 @@
+// The queries behind the reports.
+import { proposalIn } from "../english/correction.ts";
+import { NOVEL, SPELLING } from "../english/rules.ts";
+import { localMonth, localTime, parseStored } from "../text/time.ts";
+import { type Database, exists, select, selectColumn, selectEach } from "./database.ts";
+import { FILTERED, type Filter, NEWEST_FIRST } from "./filter.ts";
+
+type Row = Record<string, unknown>;
+type Dated = Row & { ts: string };
+
+const withLocalTimes = <Note extends Dated>(rows: Note[]): Note[] =>
+  rows.map((row) => ({ ...row, ts: localTime(row.ts) }));
+
+export const hasCorrections = (db: Database): boolean => exists(db, "notes");
+
+export const storedRuleIds = (db: Database): string[] =>
+  selectColumn(db, "select distinct rule_id from notes where rule_id <> ''");
+
+export function topRules(db: Database, filter: Filter, limit: number): Row[] {
+  const sql = `select rule_id, count(*) as hits, sum(pt_calque is 1) as calques, max(ts) as last_seen
+    from notes where trim(rule_id) <> '' and rule_id <> '${SPELLING}' and ${FILTERED}
+    group by rule_id order by hits desc, last_seen desc, max(id) desc limit :limit`;
+  const rows = select<{ last_seen: string }>(db, sql, { ...filter, limit });
+  return rows.map((row) => ({ ...row, last_seen: localTime(row.last_seen) }));
+}
+
+export function topCalques(db: Database, filter: Filter, limit: number): Row[] {
+  const sql = `select rule_id, wrong from notes where pt_calque = 1 and ${FILTERED} ${NEWEST_FIRST}`;
+  const byRule = Map.groupBy(select<Row>(db, sql, filter), ({ rule_id }) => rule_id);
+  const rows = [...byRule].map(([rule_id, notes]) => {
+    const examples = [...new Set(notes.map(({ wrong }) => wrong))].slice(0, 3);
+    return { rule_id, hits: notes.length, examples };
+  });
+  return rows.sort((a, b) => b.hits - a.hits).slice(0, limit);
+}
+
+/** Valid FTS5 syntax is used as it is. Anything else is taken as plain words. */
+export function searchCorrections(db: Database, filter: Filter, typed: string, limit: number): Row[] {
+  const sql = `select ts, project, rule_id, wrong, correct, id from notes
+    where id in (select rowid from notes_fts where notes_fts match :match) and ${FILTERED} ${NEWEST_FIRST} limit :limit`;
+  const find = (match: string): Row[] => withLocalTimes(select<Dated>(db, sql, { ...filter, match, limit }));
+  const plainWords = typed.replace(/\S+/g, (word) => `"${word.replaceAll('"', '""')}"`);
+  try {
+    // A leading * asks FTS5 for its internals.
+    return find(typed.startsWith("*") ? plainWords : typed);
+  } catch {
+    return find(plainWords);
+  }
+}
+
+export function countByProject(db: Database, filter: Filter): Row[] {
+  const sql = `select project, count(*) as notes, sum(pt_calque is 1) as calques from notes where ${FILTERED}
+    group by project order by notes desc, project`;
+  return select(db, sql, filter);
+}
+
+export function countByMonth(db: Database, filter: Filter): Row[] {
+  const notes = select<Dated>(db, `select ts, pt_calque from notes where ${FILTERED} order by ts desc`, filter);
+  return [...Map.groupBy(notes, ({ ts }) => localMonth(parseStored(ts)))].map(([month, inMonth]) => ({
+    month,
+    notes: inMonth.length,
+    calques: inMonth.filter(({ pt_calque }) => pt_calque === 1).length,
+  }));
+}
+
+export function countBySource(db: Database, filter: Filter): Row[] {
+  const sql = `select source, count(*) as "rows" from notes where ${FILTERED} group by source order by 2 desc, 1`;
+  return select(db, sql, filter);
+}
+
+export function recentCorrections(db: Database, filter: Filter, limit: number): Row[] {
+  const sql = `select ts, rule_id, wrong, correct, id from notes where ${FILTERED} ${NEWEST_FIRST} limit :limit`;
+  return withLocalTimes(select<Dated>(db, sql, { ...filter, limit }));
+}
+
+export function correctionsOfRule(db: Database, filter: Filter, rule: string): Row[] {
+  const sql = `select ts, project, wrong, correct, explanation, id, raw from notes
+    where rule_id = :rule and ${FILTERED} ${NEWEST_FIRST}`;
+  const rows = withLocalTimes(select<Dated & { raw: string | null }>(db, sql, { ...filter, rule }));
+  return rows.map(({ raw, ...row }) => (rule === NOVEL ? { ...row, proposed: proposalIn(raw) } : row));
+}
+
+export const eachCorrection = (db: Database, filter: Filter): Iterable<Dated> =>
+  selectEach(db, `select * from notes where ${FILTERED} order by ts, id`, filter);

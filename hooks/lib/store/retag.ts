@@ -1,0 +1,26 @@
+import { proposalIn } from "../english/correction.ts";
+import { NOVEL, normalizeId } from "../english/rules.ts";
+import { preciseNow } from "../text/time.ts";
+import { type Database, execute, exists, select } from "./database.ts";
+import { IN_IDS } from "./filter.ts";
+
+export function assertStored(db: Database, ids: number[]): void {
+  const unknown = ids.filter((id) => !exists(db, "notes where id = :id", { id }));
+  if (unknown.length) throw new Error(`no correction has id ${unknown.join(", ")}; nothing was changed`);
+}
+
+/** The corrections stored under a rule id, or stored as `novel` when the model proposed that id. */
+export function idsUnder(db: Database, typed: string): number[] {
+  const rule = normalizeId(typed);
+  const sql = `select id, rule_id, raw from notes where rule_id in (:typed, :rule, '${NOVEL}')`;
+  const rows = select<{ id: number; rule_id: string; raw: string | null }>(db, sql, { typed, rule });
+  const found = rows.filter(({ rule_id, raw }) => rule_id !== NOVEL || rule === NOVEL || proposalIn(raw) === rule);
+  return found.map(({ id }) => id);
+}
+
+/** The category follows the rule, since it decides what counts in the rate. */
+export function retag(db: Database, ids: number[], rule: string, category: string | null): void {
+  const sql = `update notes set rule_id = :rule, category = coalesce(:category, category), retagged_at = :now
+    where ${IN_IDS}`;
+  execute(db, sql, { rule, category, now: preciseNow(), ids: JSON.stringify(ids) });
+}

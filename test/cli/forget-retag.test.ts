@@ -1,0 +1,72 @@
+import { Database } from "bun:sqlite";
+import { expect, test } from "bun:test";
+import { readdirSync, readFileSync } from "node:fs";
+import { sandbox } from "../support/sandbox.ts";
+import { makeShellDatabase } from "../support/shell-database.ts";
+import { withNotes } from "../support/transcripts.ts";
+
+const filesHolding = (box, text) =>
+  readdirSync(box.path(".claude")).filter(
+    (name) => name.startsWith("english-notes.") && readFileSync(box.path(`.claude/${name}`)).includes(text),
+  );
+
+test("forget erases the text from the files, and nothing brings it back", async () => {
+  const box = sandbox();
+  const stop = box.session().turn(withNotes("my zanzibar", "kept"));
+  await box.hook(stop);
+  const backup = await box.cli(["export"]);
+  // An open connection keeps the WAL from being deleted.
+  using idle = new Database(box.db);
+  idle.run("update notes set explanation = 'zanzibar again' where id = 1");
+  expect(await box.cli(["forget", "1"])).toBe("Forgot 1 correction.\n");
+  await box.hook(stop);
+  await box.cli(["backfill"]);
+  await box.cli(["import", "-"], { input: backup });
+  expect([box.wrongs(), filesHolding(box, "zanzibar")]).toEqual([["kept"], []]);
+  expect((await box.json(["search", "kept"])).length).toBe(1);
+});
+
+test("a forgotten row of the shell version is not backfilled either", async () => {
+  const box = sandbox();
+  const chat = box.session();
+  chat.turn(withNotes("zanzibar"));
+  makeShellDatabase(box.db, [{ wrong: "zanzibar", session_id: chat.id }, { wrong: "zanzibar" }]);
+  expect(await box.cli(["forget", "1"])).toContain("still stored under id 2");
+  await box.cli(["backfill"]);
+  expect(box.notes()).toMatchObject([{ id: 2 }]);
+});
+
+test("retag moves corrections by id, by their rule, or by the id that the model proposed", async () => {
+  const box = sandbox();
+  await box.say(
+    withNotes(...["Be_Agree", "be-agree", "other", "used-to"].map((rule_id, n) => ({ wrong: `m${n}`, rule_id }))),
+  );
+  expect(await box.cli(["rule", "novel"])).toEndWith(
+    "proposed  hits\n--------  ----\nbe-agree     2\nother        1\n",
+  );
+  expect(await box.cli(["retag", "verb-pattern", "--from", "be-agree"])).toBe("Moved 2 corrections to verb-pattern.\n");
+  await box.cli(["retag", "spelling", "3"]);
+  await box.cli(["retag", "to-vs-for", "--from", "used-to"]);
+  await box.cli(["backfill"]);
+  expect(box.notes().map(({ rule_id, category }) => `${rule_id} ${category}`)).toEqual([
+    "verb-pattern grammar",
+    "verb-pattern grammar",
+    "spelling spelling",
+    "to-vs-for preposition",
+  ]);
+});
+
+test.each([
+  ["forget 1 99", 1, "no correction has id 99"],
+  ["forget one", 2, 'not "one"'],
+  ["retag used-to 1 99", 1, "no correction has id 99"],
+  ["retag use-to 1", 2, "did you mean used-to?"],
+  ["retag used-to --from nothing", 1, 'under "nothing"'],
+  ["retag used-to", 2, "either ids or --from"],
+])("%s is an error and changes nothing", async (line, code, message) => {
+  const box = sandbox();
+  await box.say(withNotes("kept"));
+  const before = box.notes();
+  expect(await box.attempt(line.split(" "))).toEqual({ code, out: "", err: expect.stringContaining(message) });
+  expect(box.notes()).toEqual(before);
+});

@@ -1,0 +1,39 @@
+// The fixtures are what released versions wrote. Never regenerate them; add one for each new format.
+import { expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
+import { ROOT, sandbox } from "../support/sandbox.ts";
+import { withNotes } from "../support/transcripts.ts";
+
+const fixture = (name) => readFileSync(`${ROOT}/test/fixtures/${name}`);
+
+test("a format 1 database opens whole, and its keys still match its transcript", async () => {
+  const box = sandbox();
+  box.write(box.db, fixture("format-1.db"));
+  expect(await box.cli(["export"])).toBe(fixture("export-1.jsonl").toString());
+  expect(await box.json(["search", "preposicao"])).toMatchObject([{ wrong: "before to merge" }]);
+  expect(await box.cli(["backfill", `${ROOT}/test/fixtures/transcript.jsonl`])).toContain(
+    "Added 0 corrections.\nSkipped 4 already",
+  );
+  await box.say(withNotes("new"));
+  expect(box.notes().length).toBe(6);
+});
+
+test("a version 1 export imports whole", async () => {
+  const box = sandbox();
+  await box.cli(["import", `${ROOT}/test/fixtures/export-1.jsonl`]);
+  expect(await box.cli(["export"])).toBe(fixture("export-1.jsonl").toString());
+});
+
+test("a database from a newer version is refused, untouched", async () => {
+  const box = sandbox();
+  await box.say(withNotes("first"));
+  box.sql("pragma user_version = 99");
+  const before = readFileSync(box.db);
+  await box.say(withNotes("second"));
+  expect(await box.attempt(["top"])).toMatchObject({
+    code: 1,
+    out: "",
+    err: expect.stringContaining("newer english-notes"),
+  });
+  expect(readFileSync(box.db).equals(before)).toBe(true);
+});

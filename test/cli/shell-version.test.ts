@@ -1,0 +1,53 @@
+import { expect, test } from "bun:test";
+import { lacks, sandbox } from "../support/sandbox.ts";
+import { makeShellDatabase } from "../support/shell-database.ts";
+import { promptLine, replyLine, withNotes } from "../support/transcripts.ts";
+
+test("its database opens in place with every row and id", async () => {
+  const box = sandbox();
+  makeShellDatabase(box.db, [
+    { wrong: "twin" },
+    { wrong: "twin" },
+    { id: 9, wrong: null, rule_id: "" },
+    { wrong: "odd", rule_id: "My_Own", ts: "someday" },
+  ]);
+  const before = box.notes();
+  await box.say(withNotes("new"));
+  expect(box.notes()).toMatchObject([...before, { id: 11, wrong: "new" }]);
+  expect((await box.json(["search", "twin"])).length).toBe(2);
+  expect(await box.json(["rule", "My_Own"])).toMatchObject([{ wrong: "odd", ts: "someday" }]);
+  expect((await box.json(["by-month"])).map(({ notes }) => notes)).toEqual([1, 1, 3]);
+});
+
+test.skipIf(lacks("sqlite3"))("the sqlite3 program can still write and search it, after a forget too", async () => {
+  const box = sandbox();
+  makeShellDatabase(box.db, [{ wrong: "one" }, { wrong: "two" }]);
+  await box.cli(["forget", "1"]);
+  const script = `insert into notes (wrong, correct) values ('foreign', 'b'); update notes set wrong = 'edited' where id = 2;
+    insert into notes_fts(notes_fts, rank) values ('integrity-check', 1); select rowid from notes_fts where notes_fts match 'edited'`;
+  expect(await box.run([Bun.which("sqlite3"), box.db, script])).toEqual({ code: 0, out: "2\n", err: "" });
+  expect(await box.json(["search", "foreign"])).toMatchObject([{ id: 3 }]);
+});
+
+test("backfill adds only what its hook missed", async () => {
+  const box = sandbox();
+  const chat = box.session();
+  const leaky = "see db://a:hunter2@host";
+  for (const wrong of ["again", "again", "missed", leaky]) chat.turn(withNotes(wrong));
+  makeShellDatabase(box.db, [
+    { wrong: "missed" },
+    ...["again", leaky].map((wrong) => ({ wrong, session_id: chat.id })),
+  ]);
+  for (const _ of [1, 2]) await box.cli(["backfill"]);
+  expect(box.wrongs()).toEqual(["missed", "again", leaky, "again", "missed"]);
+});
+
+test("a fork of one of its conversations does not double what it caught", async () => {
+  const box = sandbox();
+  makeShellDatabase(box.db, [{ wrong: "caught" }]);
+  const fork = box.session();
+  const at = new Date("2026-02-01T00:59:00Z");
+  fork.add(promptLine("Hi", { at, promptId: "overwritten" }), replyLine(withNotes("caught"), { at }));
+  await box.hook(fork.turn("Done."));
+  expect(box.wrongs()).toEqual(["caught"]);
+});

@@ -1,0 +1,47 @@
+import { expect, test } from "bun:test";
+import { ROOT, sandbox } from "../support/sandbox.ts";
+import { comment, correction, withNotes } from "../support/transcripts.ts";
+
+const run = (box, input) => box.run([process.execPath, `${ROOT}/hooks/hide-english-notes.ts`], { input });
+
+/** What the user sees when a reply arrives in these batches. */
+async function shown(batches) {
+  const box = sandbox();
+  const show = async (delta, index) => {
+    const { out } = await run(box, JSON.stringify({ delta, index, final: index === batches.length - 1 }));
+    return out ? JSON.parse(out).hookSpecificOutput.displayContent : delta;
+  };
+  return (await Promise.all(batches.map(show))).join("");
+}
+
+test("the comment is hidden however its lines are batched", async () => {
+  const reply = `\`\`\`sh\nls\n\`\`\`\n${withNotes("A --> B")}`;
+  const lines = reply.split(/(?<=\n)/);
+  const splits = lines.slice(1).map((_, at) => [lines.slice(0, at + 1).join(""), lines.slice(at + 1).join("")]);
+  for (const batches of [[reply], lines, ...splits]) {
+    expect((await shown(batches)).trimEnd(), JSON.stringify(batches)).toBe(
+      reply.slice(0, reply.indexOf("<!--")).trimEnd(),
+    );
+  }
+});
+
+test("other layouts are hidden within a batch, and text after them stays", async () => {
+  const note = correction("a");
+  expect(await shown([`A\n<!-- english-notes ${JSON.stringify([note])} -->\nB`])).toBe("A\nB");
+  expect(await shown([`A\n${comment(JSON.stringify([note], null, 2))}\nB`])).toBe("A\nB");
+});
+
+test.each([
+  [["<!-- a note\nto self\n-->"]],
+  [["graph\n", "-->\n", "A --> B\n-->"]],
+  [[`Like this:\n\`\`\`\n${withNotes("quoted")}\n\`\`\``]],
+  [["It looks for `<!-- english-notes` in my reply."]],
+  [["<!-- english-notes-config -->"]],
+  [["```json\n", '[{"wrong":"teh","correct":"the"}]\n', "```"]],
+])("nothing else is hidden: %j", async (batches) => {
+  expect(await shown(batches)).toBe(batches.join(""));
+});
+
+test.each(["", "{", "null", '{"delta":7}'])("the payload %j gets no answer", async (input) => {
+  expect(await run(sandbox(), input)).toEqual({ code: 0, out: "", err: "" });
+});

@@ -1,0 +1,126 @@
+import { expect, test } from "bun:test";
+import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { ROOT, sandbox } from "../support/sandbox.ts";
+import { comment, daysAgo, withNotes } from "../support/transcripts.ts";
+
+async function installed() {
+  const box = sandbox();
+  box.env.PATH += `:${box.home}/.local/bin`;
+  await box.cli(["setup"]);
+  await box.say(withNotes("real"));
+  return box;
+}
+
+const editSettings = (edit) => (box) => {
+  const settings = JSON.parse(box.read(".claude/settings.json"));
+  edit(settings);
+  box.write(".claude/settings.json", JSON.stringify(settings));
+};
+const claudeMd = (text) => (box) => box.write(".claude/CLAUDE.md", text);
+
+test("a healthy install passes every check, and the sample turn stays out of the user's data", async () => {
+  const box = await installed();
+  expect((await box.json(["doctor"])).filter(({ status }) => status !== "ok")).toEqual([]);
+  expect((await box.cli(["doctor"])).trim().split("\n").length).toBe(15);
+  expect(box.wrongs()).toEqual(["real"]);
+});
+
+test.each([
+  ["links", "fail", /log-english-notes/, (box) => rmSync(box.path(".claude/hooks/log-english-notes.ts"))],
+  [
+    "links",
+    "warn",
+    /inside the repository/,
+    (box) => {
+      rmSync(box.path(".local"), { recursive: true });
+      symlinkSync(`${ROOT}/stow/claude-code/.local`, box.path(".local"));
+    },
+  ],
+  ["hooks", "fail", /no Stop hook/, editSettings(({ hooks }) => delete hooks.Stop)],
+  ["hooks", "warn", /more than once/, editSettings(({ hooks }) => hooks.Stop.push(hooks.Stop[0]))],
+  ["hooks", "fail", /not valid/, (box) => box.write(".claude/settings.json", "{")],
+  ["settings", "fail", /disabled/, editSettings((settings) => Object.assign(settings, { disableAllHooks: true }))],
+  [
+    "settings",
+    "warn",
+    /does not read/,
+    editSettings((settings) => Object.assign(settings, { env: { ENGLISH_NOTES_DB: "/elsewhere.db" } })),
+  ],
+  [
+    "capture",
+    "fail",
+    /127/,
+    editSettings(({ hooks }) => Object.assign(hooks.Stop[0].hooks[0], { command: "/gone/bun log-english-notes.ts" })),
+  ],
+  ["contract", "fail", /\.snippet/, claudeMd(`@${ROOT}/CLAUDE.md.snippet`)],
+  ["contract", "fail", /strips/, claudeMd(`End with:\n${comment("[]")}`)],
+  [
+    "contract",
+    "fail",
+    /does not load/,
+    claudeMd("```\n@~/.claude/english-notes.md\n```\n<!--\n@~/.claude/english-notes.md\n-->"),
+  ],
+  [
+    "contract",
+    "fail",
+    /does not load/,
+    (box) => {
+      claudeMd("")(box);
+      mkdirSync(box.path(".claude/rules"));
+      symlinkSync(`${ROOT}/CLAUDE.md.snippet`, box.path(".claude/rules/english.md"));
+    },
+  ],
+  ["rules", "warn", /never shown/, claudeMd(`\`\`\`\n${comment("[]")}\n\`\`\``)],
+  [
+    "taxonomy",
+    "warn",
+    /no rules/,
+    (box) => {
+      rmSync(box.path(".claude/english-rules.md"));
+      box.write(".claude/english-rules.md", "oops");
+    },
+  ],
+  ["database", "fail", /not a database/, (box) => box.write(box.db, "junk".repeat(999))],
+  [
+    "search index",
+    "fail",
+    /does not match/,
+    (box) => box.sql("insert into notes_fts(notes_fts) values ('delete-all')"),
+  ],
+  ["log", "warn", /not JSON/, (box) => box.hook("nonsense")],
+  ["last turn", "warn", /^20/, (box) => box.sql("update turns set ts = ?", daysAgo(60).toISOString())],
+  [
+    "waiting",
+    "warn",
+    /^2 corrections/,
+    async (box) => {
+      box.sql("pragma user_version = 99");
+      await box.say(withNotes("a", "b"));
+      box.sql("pragma user_version = 1");
+    },
+  ],
+])("%s: %s, %p", async (check, status, detail, sabotage) => {
+  const box = await installed();
+  await sabotage(box);
+  const { code, out } = await box.attempt(["doctor", "--json"]);
+  expect(JSON.parse(out)).toContainEqual({
+    check,
+    status,
+    detail: expect.stringMatching(detail),
+    fix: expect.any(String),
+  });
+  expect(code).toBe(status === "fail" ? 1 : 0);
+});
+
+test("doctor leaves a damaged file as it is, and advises no write to it", async () => {
+  const box = await installed();
+  const [{ start, end }] = box.sql(`select (rootpage - 1) * page_size as start, rootpage * page_size as end
+    from sqlite_master, pragma_page_size where name = 'notes'`);
+  const damaged = readFileSync(box.db).fill(0xff, start, end);
+  writeFileSync(box.db, damaged);
+  const { code, out } = await box.attempt(["doctor"]);
+  expect(code).toBe(1);
+  expect(out).toMatch(/^fail +database .*move the file away/m);
+  expect(out).toMatch(/^warn +search index +not checked/m);
+  expect(readFileSync(box.db)).toEqual(damaged);
+});

@@ -1,0 +1,147 @@
+import { expect, test } from "bun:test";
+import { chmodSync, existsSync, lstatSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { ROOT, sandbox } from "../support/sandbox.ts";
+import { withNotes } from "../support/transcripts.ts";
+
+const SETTINGS = ".claude/settings.json";
+const CLAUDE_MD = ".claude/CLAUDE.md";
+const group = (...commands) => ({ hooks: commands.map((command) => ({ type: "command", command })) });
+const commandsOn = (box, event) =>
+  (JSON.parse(box.read(SETTINGS)).hooks[event] ?? []).flatMap(({ hooks }) => hooks.map(({ command }) => command));
+
+function runStop(box, wrong, command = commandsOn(box, "Stop").at(-1)) {
+  const input = JSON.stringify(box.session().turn(withNotes(wrong)));
+  return box.run(["/bin/sh", "-c", command], { input, env: { PATH: "/usr/bin:/bin" } });
+}
+
+test("in an empty home, the registered command captures despite the project's files", async () => {
+  const box = sandbox("it's a $home");
+  expect(await box.cli(["setup"])).toMatch(/ok +capture.*Next: start/s);
+  box.write(`${box.project}/bunfig.toml`, 'preload = ["./missing.ts"]');
+  expect(await runStop(box, "captured")).toEqual({ code: 0, out: "", err: "" });
+  expect(box.wrongs()).toEqual(["captured"]);
+  expect(Object.keys(JSON.parse(box.read(SETTINGS)).hooks)).toEqual(["Stop", "SessionEnd", "MessageDisplay"]);
+  expect(box.read(SETTINGS)).not.toContain(box.home);
+  expect(await box.cli(["setup"])).toMatch(/^Nothing to change.*Next: run eng-stats backfill/s);
+});
+
+test("the registered command exits 0 with a log line when Bun or the script has gone", async () => {
+  const box = sandbox();
+  await box.cli(["setup"]);
+  const withoutBun = commandsOn(box, "Stop")[0].replace(/in .*?; do/, "in /gone/bun; do");
+  expect(await runStop(box, "a", withoutBun)).toEqual({ code: 0, out: "", err: "" });
+  rmSync(box.path(".claude/hooks/log-english-notes.ts"));
+  expect(await runStop(box, "b")).toEqual({ code: 0, out: "", err: "" });
+  expect(box.log()).toMatch(/^(\S+Z error: could not run.*\n){2}$/);
+});
+
+test.each([
+  [
+    "tabs",
+    '{\n\t"allow": ["a", "\\u00e9"],\n\t"2": 1.0,\n\t"hooks": {\n\t\t"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}]\n\t}\n}\n',
+    "# Me\n",
+  ],
+  ["CRLF and a BOM", '\ufeff{\r\n    "model": "opus"\r\n}', "# Me\r\nNo final newline"],
+  ["one line", '{"model":"opus"}', "```\nan unclosed fence\n"],
+])("the user's files keep every byte, and --remove restores them: %s", async (_, settings, claudeMd) => {
+  const box = sandbox();
+  box.write(SETTINGS, settings);
+  box.write(CLAUDE_MD, claudeMd);
+  await box.cli(["setup"]);
+  const after = [box.read(SETTINGS), box.read(CLAUDE_MD)];
+  expect(after[0]).not.toMatch(settings.includes("\r") ? /[^\r]\n/ : /\n /);
+  await box.cli(["setup"]);
+  expect([box.read(SETTINGS), box.read(CLAUDE_MD)]).toEqual(after);
+  await box.say(withNotes("kept"));
+  await box.cli(["setup", "--remove"]);
+  expect([box.read(SETTINGS), box.read(CLAUDE_MD), box.read(`${SETTINGS}.before-english-notes`)]).toEqual([
+    settings,
+    claudeMd,
+    settings,
+  ]);
+  expect([box.wrongs(), readdirSync(box.path(".claude/hooks"))]).toEqual([["kept"], []]);
+});
+
+test("--dry-run changes nothing, and --remove takes back the files that setup made", async () => {
+  const box = sandbox();
+  expect(await box.cli(["setup", "--dry-run"])).toContain("would create ~/.claude/settings.json\n  + Stop");
+  expect(existsSync(box.path(".claude"))).toBe(false);
+  await box.cli(["setup"]);
+  await box.cli(["setup", "--remove"]);
+  expect(readdirSync(box.path(".claude")).filter((name) => !name.includes(".db"))).toEqual(["hooks"]);
+});
+
+test("writes through a chain of links and keeps the mode", async () => {
+  const box = sandbox();
+  box.write("dotfiles/real.json", "{}");
+  box.write(CLAUDE_MD, "");
+  chmodSync(box.path("dotfiles/real.json"), 0o640);
+  symlinkSync("real.json", box.path("dotfiles/hop.json"));
+  symlinkSync("../dotfiles/hop.json", box.path(SETTINGS));
+  await box.cli(["setup"]);
+  expect(box.read("dotfiles/real.json")).toContain("SessionEnd");
+  expect([lstatSync(box.path(SETTINGS)).isSymbolicLink(), statSync(box.path(SETTINGS)).mode & 0o777]).toEqual([
+    true,
+    0o640,
+  ]);
+  expect(readdirSync(box.path("dotfiles")).sort()).toEqual(["hop.json", "real.json"]);
+});
+
+test.each(['{"a": 1,}', "[]", '{"hooks": {"Stop": {}}}'])("invalid settings %s change nothing", async (settings) => {
+  const box = sandbox();
+  box.write(SETTINGS, settings);
+  expect(await box.attempt(["setup"])).toMatchObject({
+    code: 1,
+    err: expect.stringMatching(/settings.json is not valid: \S/),
+  });
+  expect([readdirSync(box.path(".claude")), box.read(SETTINGS)]).toEqual([["settings.json"], settings]);
+});
+
+test("replaces the plain command and the shell version's hook, and keeps the user's rules and pasted contract", async () => {
+  const box = sandbox();
+  const contract = await Bun.file(`${ROOT}/CLAUDE.md.snippet`).text();
+  const Stop = [
+    group("say done", "~/.claude/hooks/log-english-notes.sh"),
+    group("bun ~/.claude/hooks/log-english-notes.ts || true"),
+  ];
+  box.write(SETTINGS, JSON.stringify({ hooks: { Stop } }, null, 2));
+  box.write(CLAUDE_MD, contract);
+  box.write(".claude/english-rules.md", "### mine\n");
+  expect(await box.cli(["setup"])).toContain("keep your own ~/.claude/english-rules.md");
+  expect(commandsOn(box, "Stop")).toEqual(["say done", expect.stringContaining("--cwd=/")]);
+  await box.cli(["setup", "--remove"]);
+  expect([box.read(CLAUDE_MD), box.read(".claude/english-rules.md"), commandsOn(box, "Stop")]).toEqual([
+    contract,
+    "### mine\n",
+    ["say done"],
+  ]);
+});
+
+test("keeps a command that does more than run the hook, and a database that a command names", async () => {
+  const box = sandbox();
+  const plain = "bun ~/.claude/hooks/log-english-notes.ts";
+  box.write(
+    SETTINGS,
+    JSON.stringify({
+      hooks: { Stop: [group(`ENGLISH_NOTES_DB=~/mine.db ${plain}`)], SessionEnd: [group(`${plain}; sync`)] },
+    }),
+  );
+  await box.cli(["setup"]);
+  expect(commandsOn(box, "SessionEnd")).toEqual([`${plain}; sync`]);
+  await runStop(box, "elsewhere");
+  box.db = box.path("mine.db");
+  expect(box.wrongs()).toEqual(["elsewhere"]);
+});
+
+test("--show-payload leaves the display hook out, and CLAUDE_CONFIG_DIR moves only Claude's files", async () => {
+  const box = sandbox();
+  const env = { CLAUDE_CONFIG_DIR: box.path("work") };
+  await box.cli(["setup"], { env });
+  await box.cli(["setup", "--show-payload"], { env });
+  expect(Object.keys(JSON.parse(box.read("work/settings.json")).hooks)).toEqual(["Stop", "SessionEnd"]);
+  expect([box.read("work/CLAUDE.md"), box.read(SETTINGS), existsSync(box.db)]).toEqual([
+    "@~/.claude/english-notes.md\n",
+    "",
+    true,
+  ]);
+});

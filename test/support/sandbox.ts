@@ -1,0 +1,132 @@
+// A scratch HOME and a cleared environment, in which the hook and the CLI run as real processes.
+import { Database } from "bun:sqlite";
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { promptLine, replyLine, toLines } from "./transcripts.ts";
+
+export const ROOT = resolve(import.meta.dir, "../..");
+export const HOOK = [process.execPath, join(ROOT, "hooks/log-english-notes.ts")];
+export const CLI = join(ROOT, "bin/eng-stats");
+
+/** Tests that need a program are skipped without it, except in CI. */
+export const lacks = (program) => !process.env.CI && !Bun.which(program);
+
+const roots = [];
+
+export function removeSandboxes() {
+  for (const root of roots.splice(0)) rmSync(root, { recursive: true, force: true });
+}
+
+export function sandbox(homeName = "home") {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "english-notes-")));
+  roots.push(root);
+  const home = join(root, homeName);
+  const project = join(root, "shop");
+  for (const dir of [home, project, join(root, "bin")]) mkdirSync(dir);
+  // The shebang must find the Bun that runs the tests.
+  symlinkSync(process.execPath, join(root, "bin/bun"));
+  const env = { HOME: home, PATH: `${root}/bin:/usr/bin:/bin`, TZ: "UTC", LANG: "C.UTF-8" };
+  const path = (name) => resolve(home, name);
+
+  const box = {
+    root,
+    home,
+    project,
+    env,
+    path,
+    db: path(".claude/english-notes.db"),
+
+    spawn: (command, options = {}) =>
+      Bun.spawn(command, {
+        cwd: project,
+        stdin: "pipe",
+        stdout: "pipe",
+        stderr: "pipe",
+        ...options,
+        env: { ...env, ...options.env },
+      }),
+
+    async run(command, { input = "", ...options } = {}) {
+      const child = box.spawn(command, { stdin: new Blob([input]), ...options });
+      const [out, err, code] = await Promise.all([child.stdout.text(), child.stderr.text(), child.exited]);
+      return { out, err, code };
+    },
+
+    /** Throws unless the hook is silent and exits 0. */
+    async hook(payload, options = {}) {
+      const result = await box.run(HOOK, {
+        input: typeof payload === "string" ? payload : JSON.stringify(payload),
+        ...options,
+      });
+      if (result.code || result.out || result.err)
+        throw new Error(`the hook was not silent: ${JSON.stringify(result)}`);
+    },
+
+    attempt: (args, options) => box.run([CLI, ...args], options),
+
+    async cli(args, options) {
+      const { out, err, code } = await box.attempt(args, options);
+      if (code !== 0) throw new Error(`eng-stats ${args.join(" ")} exited ${code}: ${err}${out}`);
+      return out;
+    },
+
+    json: async (args, options) => JSON.parse(await box.cli([...args, "--json"], options)),
+
+    /** A conversation with its own transcript. */
+    session(id = crypto.randomUUID(), cwd = project) {
+      const file = path(`.claude/projects/-shop/${id}.jsonl`);
+      const base = { session_id: id, transcript_path: file, cwd };
+      const add = (...lines) => {
+        mkdirSync(dirname(file), { recursive: true });
+        appendFileSync(file, toLines(lines.map((line) => ({ cwd, sessionId: id, ...line }))));
+      };
+      /** Appends a turn and returns its Stop payload. */
+      const turn = (
+        reply,
+        {
+          prompt = "Please check the tests",
+          at = new Date(),
+          flushed = true,
+          model = "model-a",
+          id = crypto.randomUUID(),
+        } = {},
+      ) => {
+        add(promptLine(prompt, { id, at }), ...(flushed ? [replyLine(reply, { at, model })] : []));
+        return { ...base, hook_event_name: "Stop", prompt_id: id, last_assistant_message: reply };
+      };
+      return { id, file, add, turn, end: { ...base, hook_event_name: "SessionEnd" } };
+    },
+
+    /** One whole turn through the hook. */
+    say: (reply, { project: cwd, ...options } = {}) => box.hook(box.session(undefined, cwd).turn(reply, options)),
+
+    sql(query, ...values) {
+      if (!existsSync(box.db)) return [];
+      using db = new Database(box.db);
+      db.run("pragma busy_timeout = 5000");
+      return db.query(query).all(...values);
+    },
+
+    notes: () => box.sql("select * from notes order by id"),
+    wrongs: () => box.notes().map(({ wrong }) => wrong),
+    log: () => box.read(".claude/english-notes.log"),
+    read: (name) => (existsSync(path(name)) ? readFileSync(path(name), "utf8") : ""),
+
+    write(name, content) {
+      mkdirSync(dirname(path(name)), { recursive: true });
+      writeFileSync(path(name), content);
+    },
+  };
+  return box;
+}

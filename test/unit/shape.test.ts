@@ -1,0 +1,48 @@
+// Keeps the layout that docs/architecture.md describes.
+import { expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { ROOT } from "../support/sandbox.ts";
+
+const files = [...new Bun.Glob("{hooks,bin}/**/*.ts").scanSync(ROOT)];
+const read = (file) => readFileSync(join(ROOT, file), "utf8");
+const importsOf = (file) =>
+  [...read(file).matchAll(/from "(\.[^"]+\.ts)"/g)].map(([, path]) => join(dirname(file), path));
+
+// Highest first. A file may import from its own layer and from those below it.
+const LAYERS = [
+  /^bin\/cli\/main\.ts/,
+  /^bin\/cli\/commands\//,
+  /^bin\//,
+  /^hooks\/[\w-]+\.ts/,
+  /^hooks\/lib\/(capture|guide)\.ts/,
+  /^hooks\/lib\/learning\//,
+  /^hooks\/lib\/store\//,
+  /^hooks\/lib\/claude\//,
+  /^hooks\/lib\/english\//,
+  /^hooks\/lib\/\w+\.ts/,
+  /^hooks\/lib\/text\//,
+];
+const layerOf = (file) => LAYERS.findIndex((pattern) => pattern.test(file));
+
+test("imports go down the layers, and never in a circle", () => {
+  expect(files.length).toBeGreaterThan(50);
+  expect(files.filter((file) => layerOf(file) < 0)).toEqual([]);
+  const edges = files.flatMap((from) => importsOf(from).map((to) => [from, to]));
+  expect(edges.filter(([from, to]) => layerOf(to) < layerOf(from))).toEqual([]);
+
+  const done = new Set();
+  const visit = (file, trail) => {
+    expect(trail, `${file} imports itself`).not.toContain(file);
+    if (!done.has(file)) for (const next of importsOf(file)) visit(next, [...trail, file]);
+    done.add(file);
+  };
+  for (const file of files) visit(file, []);
+});
+
+test("only the store has SQL", () => {
+  const sql = /bun:sqlite|\bdb\.\w+\(|["`](?:select .* from|insert into|update \w+ set|delete from|pragma) /;
+  const withSql = files.filter((file) => sql.test(read(file)));
+  expect(withSql.length).toBeGreaterThan(5);
+  expect(withSql.filter((file) => !file.startsWith("hooks/lib/store/"))).toEqual([]);
+});
