@@ -26,7 +26,7 @@ export async function capture(payload: Payload): Promise<void> {
   if (event === "SubagentStop") return;
   let turns: Turn[] | undefined;
   try {
-    using db = openDatabase(event === "SessionEnd" ? SESSION_END_WAIT_MS : undefined);
+    using db = openDatabase(event === "SessionEnd" ? { waitMs: SESSION_END_WAIT_MS } : {});
     const cursor = loadCursor(db, transcript) ?? newCursor();
     const found = await gatherTurns(payload, cursor);
     turns = found;

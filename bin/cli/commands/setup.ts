@@ -43,15 +43,12 @@ function checkAndAdvise(): void {
 }
 
 function planDatabase(): Change[] {
-  return existsSync(databasePath())
-    ? []
-    : [{ lines: [`create ${tilde(databasePath())}`], apply: () => openDatabase().close() }];
+  if (existsSync(databasePath())) return [];
+  return [{ lines: [`create ${tilde(databasePath())}`], apply: () => openDatabase().close() }];
 }
 
 function nextStep(): string {
   const hasTranscripts = findTranscripts([transcriptsFolder()], () => {}).length > 0;
-  const talk = "start a new Claude Code session and write in English. eng-stats top shows what it finds.";
-  return hasTranscripts
-    ? `Next: run eng-stats backfill to read your past conversations. Then ${talk}`
-    : `Next: ${talk}`;
+  const backfill = hasTranscripts ? "run eng-stats backfill to read your past conversations. Then " : "";
+  return `Next: ${backfill}start a new Claude Code session and write in English. eng-stats top shows what it finds.`;
 }

@@ -2,38 +2,28 @@
 import { causeOf } from "../../../hooks/lib/errors.ts";
 import { say } from "../terminal/output.ts";
 import { paint, plain } from "../terminal/style.ts";
-import { checkDatabase, checkLast, checkLog, checkSearchIndex, checkWaiting } from "./data.ts";
+import * as data from "./data.ts";
 import { type Finding, failure } from "./finding.ts";
-import {
-  checkBun,
-  checkCapture,
-  checkContract,
-  checkHooks,
-  checkLinks,
-  checkPath,
-  checkRules,
-  checkSettings,
-  checkTaxonomy,
-} from "./install.ts";
+import * as install from "./install.ts";
 
 type Result = Finding & { check: string };
 
 const CHECKS: Record<string, () => Finding> = {
-  links: checkLinks,
-  bun: checkBun,
-  hooks: checkHooks,
-  settings: checkSettings,
-  contract: checkContract,
-  taxonomy: checkTaxonomy,
-  rules: checkRules,
-  capture: checkCapture,
-  database: checkDatabase,
-  "search index": checkSearchIndex,
-  waiting: checkWaiting,
-  log: checkLog,
-  "last turn": () => checkLast("turns"),
-  "last correction": () => checkLast("notes"),
-  path: checkPath,
+  links: install.checkLinks,
+  bun: install.checkBun,
+  hooks: install.checkHooks,
+  settings: install.checkSettings,
+  contract: install.checkContract,
+  taxonomy: install.checkTaxonomy,
+  rules: install.checkRules,
+  capture: install.checkCapture,
+  database: data.checkDatabase,
+  "search index": data.checkSearchIndex,
+  waiting: data.checkWaiting,
+  log: data.checkLog,
+  "last turn": () => data.checkLast("turns"),
+  "last correction": () => data.checkLast("notes"),
+  path: install.checkPath,
 };
 
 const COLORS = { ok: "green", warn: "yellow", fail: "red" } as const;

@@ -4,13 +4,7 @@ import { causeOf } from "../../../hooks/lib/errors.ts";
 import { readIfPresent } from "../../../hooks/lib/files.ts";
 import { databasePath, logPath, tilde } from "../../../hooks/lib/paths.ts";
 import { type Database, openDatabase, openIfPresent } from "../../../hooks/lib/store/database.ts";
-import {
-  assertSound,
-  assertWritable,
-  indexMatches,
-  newestTime,
-  REBUILD_INDEX,
-} from "../../../hooks/lib/store/health.ts";
+import * as health from "../../../hooks/lib/store/health.ts";
 import { turnKey } from "../../../hooks/lib/store/identity.ts";
 import { pendingFiles, readPending } from "../../../hooks/lib/store/pending.ts";
 import { DAY_MS, localTime, parseStored } from "../../../hooks/lib/text/time.ts";
@@ -34,8 +28,8 @@ export function checkDatabase(): Finding {
   if (!existsSync(databasePath())) return ok("the first turn will create it");
   try {
     using db = openDatabase();
-    assertSound(db);
-    assertWritable(db);
+    health.assertSound(db);
+    health.assertWritable(db);
     return ok(`${tilde(databasePath())} is sound`);
   } catch (error) {
     const cause = causeOf(error);
@@ -48,9 +42,9 @@ export function checkDatabase(): Finding {
 }
 
 export function checkSearchIndex(): Finding {
-  const fix = `run sqlite3 ${tilde(databasePath())} "${REBUILD_INDEX}"`;
+  const fix = `run sqlite3 ${tilde(databasePath())} "${health.REBUILD_INDEX}"`;
   return withDatabase((db) =>
-    indexMatches(db) ? ok("matches the corrections") : failure("does not match the corrections", fix),
+    health.indexMatches(db) ? ok("matches the corrections") : failure("does not match the corrections", fix),
   );
 }
 
@@ -73,7 +67,7 @@ export function checkLog(): Finding {
 
 export function checkLast(table: "turns" | "notes"): Finding {
   return withDatabase((db) => {
-    const ts = newestTime(db, table);
+    const ts = health.newestTime(db, table);
     if (!ts) return ok("none yet");
     if (isRecent(ts)) return ok(localTime(ts));
     return warning(localTime(ts), "if you have used Claude Code since, run eng-stats backfill");

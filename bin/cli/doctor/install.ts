@@ -6,7 +6,8 @@ import { loadRules, rulesPath } from "../../../hooks/lib/english/rules.ts";
 import { SENTINEL } from "../../../hooks/lib/english/sentinel.ts";
 import { causeOf } from "../../../hooks/lib/errors.ts";
 import { absolutePath, databasePath, logPath, tilde } from "../../../hooks/lib/paths.ts";
-import { holdsCorrection } from "../../../hooks/lib/store/health.ts";
+import { openDatabase } from "../../../hooks/lib/store/database.ts";
+import { hasCorrections } from "../../../hooks/lib/store/reports.ts";
 import { isFields } from "../../../hooks/lib/text/fields.ts";
 import manifest from "../../../package.json";
 import { claudeMdPath, IMPORT_LINE, loadInstructions } from "../install/claude-md.ts";
@@ -115,7 +116,8 @@ export function checkCapture(): Finding {
     });
     if (run.exitCode !== 0)
       throw new Error(`it failed (${run.exitCode ?? "timed out"}): ${run.stderr.toString().trim().slice(0, 200)}`);
-    if (!holdsCorrection(database)) throw new Error("it stored nothing");
+    using db = openDatabase({ path: database });
+    if (!hasCorrections(db)) throw new Error("it stored nothing");
     return ok("the registered command stored a sample turn");
   } catch (error) {
     return failure(`ran the registered command, but ${causeOf(error)}`, `${RUN_SETUP}, and read ${tilde(logPath())}`);

@@ -38,10 +38,12 @@ export function readEntry({ bytes, terminated, tooLong }: Line): Entry | undefin
 function isNoise(bytes: Buffer): boolean {
   const head = bytes.toString("latin1", 0, HEAD_BYTES);
   const looksLikeNoise =
-    [OTHER_TYPE, TOOL_OR_SUBAGENT, OTHER_ATTACHMENT].some((pattern) => pattern.test(head)) ||
+    TOOL_OR_SUBAGENT.test(head) ||
+    OTHER_TYPE.test(head) ||
+    OTHER_ATTACHMENT.test(head) ||
     (STARTS_WITHOUT_TEXT.test(head) && !bytes.includes('"text"'));
   // After a crash, the next prompt can be glued to a half-written line.
-  return looksLikeNoise && !bytes.subarray(-TAIL_BYTES).includes('"turnPromptId"');
+  return looksLikeNoise && !bytes.includes('"turnPromptId"', -TAIL_BYTES);
 }
 
 /** If the lost line began a turn, the replies after it must not join the turn before. */

@@ -1,5 +1,5 @@
 // Reads the turns of a transcript, going on from where the last read stopped.
-import { statSync } from "node:fs";
+import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { log } from "../log.ts";
 import { readLines } from "../text/lines.ts";
 import type { Turn } from "../turn.ts";
@@ -7,6 +7,7 @@ import { type Cursor, follow, newCursor } from "./cursor.ts";
 import { readEntry } from "./entries.ts";
 
 const MB = 1024 * 1024;
+const CHUNK_BYTES = MB;
 const SEAL_BYTES = 1024;
 
 /** With more of a transcript unread than this, a hook reads only its head and tail. */
@@ -26,7 +27,7 @@ export async function readTurns(
 ): Promise<number> {
   const stats = statSync(path);
   if (!stats.isFile()) throw new Error("not a regular file");
-  if (cursor.seal !== (await sealOf(path, cursor.offset))) Object.assign(cursor, newCursor());
+  if (cursor.seal !== sealOf(path, cursor.offset)) Object.assign(cursor, newCursor());
 
   let skipped = 0;
   const readRange = async (from: number, to: number): Promise<void> => {
@@ -55,7 +56,7 @@ export async function readTurns(
 
   if (cursor.offset < stats.size) log("note", `${path}: the last line is half-written`);
   if (skipped) log("error", `${path}: skipped ${skipped} malformed or overlong line(s)`);
-  cursor.seal = await sealOf(path, cursor.offset);
+  cursor.seal = sealOf(path, cursor.offset);
   return skipped;
 }
 
@@ -63,12 +64,20 @@ export async function readTurns(
 const happened = (turn: Turn | null): turn is Turn =>
   turn !== null && (turn.words !== null || turn.model !== null || turn.replies.length > 0);
 
-const readBytes = async (path: string, from: number, to: number): Promise<Buffer> =>
-  Buffer.from(await Bun.file(path).slice(from, to).arrayBuffer());
-
-async function* readChunks(path: string, from: number, to: number): AsyncGenerator<Buffer> {
-  for (let at = from; at < to; at += MB) yield readBytes(path, at, Math.min(to, at + MB));
+/** Each chunk overwrites the one before. */
+function* readChunks(path: string, from: number, to: number): Generator<Buffer> {
+  const buffer = Buffer.alloc(Math.min(CHUNK_BYTES, to - from));
+  const file = openSync(path, "r");
+  try {
+    for (let at = from; at < to; at += CHUNK_BYTES) {
+      yield buffer.subarray(0, readSync(file, buffer, 0, Math.min(CHUNK_BYTES, to - at), at));
+    }
+  } finally {
+    closeSync(file);
+  }
 }
 
-const sealOf = async (path: string, offset: number): Promise<string> =>
-  offset ? String(Bun.hash(await readBytes(path, Math.max(0, offset - SEAL_BYTES), offset))) : "";
+function sealOf(path: string, offset: number): string {
+  const [bytes] = readChunks(path, Math.max(0, offset - SEAL_BYTES), offset);
+  return bytes ? String(Bun.hash(bytes)) : "";
+}

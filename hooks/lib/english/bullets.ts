@@ -1,5 +1,5 @@
 // The fallback for replies with no usable JSON: the bullets that the user saw.
-import type { Fields } from "../text/fields.ts";
+import type { Item } from "./correction.ts";
 
 const NOTES_HEADING = /^[^a-z`]{0,16}(?:english notes?|notas de inglês)(?:[^a-z]{0,8}|\W{0,4}\(.{1,60}\)\W{0,4})$/i;
 const ANY_HEADING = /^ {0,3}(?:#+ |\*\*[^*]+\*\*:?\s*$)/;
@@ -21,7 +21,7 @@ export function findBullets(lines: string[]): string[] {
 }
 
 /** Reads `- *"wrong"* → **"correct"**. why`, with any quotes, emphasis or arrow. */
-export function parseBullet(bullet: string): Fields | undefined {
+export function parseBullet(bullet: string): Item | undefined {
   const text = bullet.replace(/^\S+ +/, "").replace(/[“”]/g, '"');
   const arrow = ARROW.exec(text);
   if (!arrow) return undefined;
@@ -33,6 +33,7 @@ export function parseBullet(bullet: string): Fields | undefined {
   const isInlineCode = /^`[^`]*$/.test(left) && wrongCloser !== "`";
   if (start < 0 || end < 0 || isInlineCode) return undefined;
   return {
+    raw: bullet,
     wrong: left.slice(start + wrongCloser.length).replaceAll("**", ""),
     correct: right.slice(0, end).replaceAll("**", ""),
     explanation: right.slice(end + closer.length).replace(/^[\s.,:;–—-]+/, ""),

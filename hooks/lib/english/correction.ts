@@ -19,47 +19,52 @@ const NAMES = {
 };
 type Field = keyof typeof NAMES;
 
+/** One correction as the model wrote it: a JSON object, or a bullet. */
+export type Item = Partial<Record<Field, string>> & { raw: string };
+
 /** What a template has where the sentence should be. */
 const PLACEHOLDER = /^(?:\.{2,}|…|n\/a|(?:<|\[|\{\{?)(?:\.{3}|…|[\w' -]+)(?:>|\]|\}\}?))$/i;
 
-/** The value of a field under any of its names, as text. */
-function read(fields: Fields, field: Field): string | undefined {
+export function toItem(fields: Fields): Item {
   const byName = new Map(Object.entries(fields).map(([name, value]) => [normalizeId(name), value]));
-  const values = NAMES[field].map((name) => byName.get(name));
-  return values.find((value) => value !== undefined && typeof value !== "object")?.toString();
+  const item: Item = { raw: toRaw(fields) };
+  for (const [field, names] of Object.entries(NAMES)) {
+    const value = names
+      .map((name) => byName.get(name))
+      .find((value) => value !== undefined && typeof value !== "object");
+    if (value !== undefined) item[field as Field] = String(value);
+  }
+  return item;
 }
 
-function readText(fields: Fields, field: Field): string | undefined {
-  const value = read(fields, field);
+function readText(item: Item, field: Field): string | undefined {
+  const value = item[field];
   if (value === undefined) return undefined;
   if (value.length <= MAX_FIELD_CHARS) return cleanText(value);
   log("error", `skipped a "${field}" of over ${MAX_FIELD_CHARS} characters`);
   return undefined;
 }
 
-export const hasCorrection = (fields: Fields): boolean =>
-  read(fields, "wrong") !== undefined && read(fields, "correct") !== undefined;
-
 export const isFromJson = ({ raw }: Correction): boolean => raw.startsWith("{");
 
-/** Nothing if the fields are a placeholder, change nothing or are too long. */
-export function toCorrection(fields: Fields, rules: Rules, bullet?: string): Correction | undefined {
-  const wrong = readText(fields, "wrong");
-  const correct = readText(fields, "correct");
+/** Nothing if the item is a placeholder, changes nothing or is too long. */
+export function toCorrection(item: Item, rules: Rules): Correction | undefined {
+  const wrong = readText(item, "wrong");
+  const correct = readText(item, "correct");
   if (wrong === undefined || correct === undefined) return undefined;
   if (comparable(wrong) === comparable(correct) || isPlaceholder(wrong, correct)) return undefined;
 
-  const givenId = normalizeId(readText(fields, "rule_id") ?? "");
+  const givenId = normalizeId(readText(item, "rule_id") ?? "");
   // An empty rules file is a bad edit, and must not turn everything into `novel`.
   const rule_id = givenId && (isRule(givenId, rules) || !rules.size) ? givenId : NOVEL;
   return {
     wrong,
     correct,
     rule_id,
-    category: normalizeId(readText(fields, "category") ?? "") || (rules.get(rule_id)?.category ?? null),
-    pt_calque: /^\s*(true|yes|1)\s*$/i.test(read(fields, "pt_calque") ?? "") ? 1 : 0,
-    explanation: readText(fields, "explanation") ?? "",
-    raw: cleanText(bullet ?? toRaw(fields)),
+    category: normalizeId(readText(item, "category") ?? "") || (rules.get(rule_id)?.category ?? null),
+    pt_calque: /^\s*(true|yes|1)\s*$/i.test(item.pt_calque ?? "") ? 1 : 0,
+    explanation: readText(item, "explanation") ?? "",
+    raw: cleanText(item.raw),
   };
 }
 
@@ -80,6 +85,6 @@ function isPlaceholder(wrong: string, correct: string): boolean {
 /** The id that the model gave a `novel` correction, if it gave one. */
 export function proposalIn(raw: string | null): string | null {
   const fields = parseJson(raw ?? "");
-  const id = normalizeId((isFields(fields) && read(fields, "rule_id")) || "");
+  const id = normalizeId((isFields(fields) && toItem(fields).rule_id) || "");
   return id && id !== NOVEL ? id : null;
 }

@@ -1,10 +1,10 @@
 // From the replies of a turn to its corrections.
 import { log } from "../log.ts";
-import { type Fields, isFields, parseJson } from "../text/fields.ts";
+import { isFields, parseJson } from "../text/fields.ts";
 import type { Correction, Turn } from "../turn.ts";
 import { findBullets, parseBullet } from "./bullets.ts";
 import { scanReply } from "./comment.ts";
-import { hasCorrection, isFromJson, toCorrection } from "./correction.ts";
+import { type Item, isFromJson, toCorrection, toItem } from "./correction.ts";
 import type { Rules } from "./rules.ts";
 
 const MAX_PER_REPLY = 500;
@@ -26,9 +26,8 @@ export function extractCorrections(reply: string, rules: Rules): Correction[] {
   if (fromJson.length && !isBroken) return fromJson;
 
   if (isBroken) log("note", "a reply's JSON was malformed; its bullets were read instead");
-  const fromBullets = withinLimit(findBullets(lines)).flatMap(
-    (bullet) => toCorrection(parseBullet(bullet) ?? {}, rules, bullet) ?? [],
-  );
+  const bullets = withinLimit(findBullets(lines)).flatMap((bullet) => parseBullet(bullet) ?? []);
+  const fromBullets = bullets.flatMap((item) => toCorrection(item, rules) ?? []);
   // A bullet may quote more or less of the sentence than its JSON twin does.
   const hasTwin = ({ wrong }: Correction): boolean =>
     fromJson.some((twin) => twin.wrong.includes(wrong) || wrong.includes(twin.wrong));
@@ -44,8 +43,9 @@ function withinLimit<T>(items: T[]): T[] {
 const parseObject = (text: string): unknown => parseJson(text) ?? parseJson(text.replace(/,(\s*[}\]])/g, "$1"));
 
 /** The corrections in a value, also inside a wrapper such as `{"notes": […]}`. */
-function itemsIn(value: unknown, depth = 0): Fields[] {
-  if (isFields(value) && hasCorrection(value)) return [value];
+function itemsIn(value: unknown, depth = 0): Item[] {
+  const item = isFields(value) ? toItem(value) : undefined;
+  if (item?.wrong !== undefined && item.correct !== undefined) return [item];
   if (!value || typeof value !== "object" || depth === 4) return [];
   return Object.values(value).flatMap((inner) => itemsIn(inner, depth + 1));
 }

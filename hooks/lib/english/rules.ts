@@ -18,7 +18,7 @@ export const SPELLING = "spelling";
 
 /** `Make_VS_Do`, `makeVsDo` and `make vs. do` are all `make-vs-do`. */
 export function normalizeId(id: string): string {
-  const spaced = id.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase();
+  const spaced = id.replace(/(?<=[a-z])[A-Z]/g, " $&").toLowerCase();
   return (spaced.match(/[a-z\d\u00c0-\u024f]+/g) ?? []).join("-");
 }
 

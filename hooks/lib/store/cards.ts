@@ -1,7 +1,7 @@
 // The drill's state. It lives on the corrections' rows, so it is exported and forgotten with them.
 import { preciseNow } from "../text/time.ts";
 import { type Database, execute, select } from "./database.ts";
-import { FILTERED, type Filter, IN_IDS, NEWEST_FIRST } from "./filter.ts";
+import { type Filter, IN_IDS, matching, NEWEST_FIRST } from "./filter.ts";
 
 export interface CardNote {
   id: number;
@@ -16,7 +16,7 @@ export interface CardNote {
 
 export function cardNotes(db: Database, filter: Filter): CardNote[] {
   const sql = `select id, ts, wrong, correct, rule_id, explanation, box, drilled_at from notes
-    where trim(wrong) <> '' and wrong <> correct and ${FILTERED} ${NEWEST_FIRST}`;
+    where trim(wrong) <> '' and wrong <> correct and ${matching(filter)} ${NEWEST_FIRST}`;
   return select(db, sql, filter);
 }
 

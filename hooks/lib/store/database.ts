@@ -11,8 +11,7 @@ export type { Database };
 const LOCK_WAIT_MS = 1800;
 
 /** Opens the database, creating or migrating it. The wait for locks is shared with the first write. */
-export function openDatabase(waitMs: number = LOCK_WAIT_MS): Database {
-  const path = databasePath();
+export function openDatabase({ path = databasePath(), waitMs = LOCK_WAIT_MS } = {}): Database {
   const deadline = Date.now() + waitMs;
   for (;;) {
     try {
@@ -70,8 +69,17 @@ function migrate(db: Database): void {
   for (const file of files.filter(existsSync)) chmodSync(file, 0o600);
 }
 
-/** Takes the lock first: a deferred transaction fails at once when it meets another writer. */
-export const transact = <T>(db: Database, work: () => T): T => db.transaction(work).immediate();
+/** Takes the lock first. With db.transaction(), Bun 1.3.0 would leave the newest rows in the WAL file on close. */
+export function transact<T>(db: Database, work: () => T): T {
+  db.run("begin immediate");
+  try {
+    const result = work();
+    db.run("commit");
+    return result;
+  } finally {
+    if (db.inTransaction) db.run("rollback");
+  }
+}
 
 /** `values` has a field for each `:name` in the statement. */
 export const select = <Row>(db: Database, sql: string, values: object = {}): Row[] =>

@@ -7,9 +7,17 @@ export interface Filter {
 
 export const EVERYTHING: Filter = { since: null, until: null, project: null };
 
-/** The condition that takes a Filter as its values. */
-export const FILTERED = `(:since is null or ts >= :since) and (:until is null or ts < :until)
-  and (:project is null or project = :project)`;
+const CONDITIONS: Record<keyof Filter, string> = {
+  since: "ts >= :since",
+  until: "ts < :until",
+  project: "project = :project",
+};
+
+/** The filter as an SQL condition. Pass the filter as the statement's values too. */
+export function matching(filter: Filter): string {
+  const given = Object.entries(CONDITIONS).filter(([name]) => filter[name as keyof Filter] !== null);
+  return given.map(([, condition]) => condition).join(" and ") || "true";
+}
 
 export const NEWEST_FIRST = "order by ts desc, id desc";
 

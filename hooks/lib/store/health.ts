@@ -1,6 +1,4 @@
 // What doctor asks of the database.
-import { Database as Sqlite } from "bun:sqlite";
-import { existsSync } from "node:fs";
 import { codeOf } from "../errors.ts";
 import { type Database, selectColumn } from "./database.ts";
 
@@ -32,9 +30,3 @@ export function indexMatches(db: Database): boolean {
 
 export const newestTime = (db: Database, table: "turns" | "notes"): string | null =>
   selectColumn<string | null>(db, `select max(ts) from ${table}`)[0] ?? null;
-
-export function holdsCorrection(path: string): boolean {
-  if (!existsSync(path)) return false;
-  using db = new Sqlite(path);
-  return db.query("select 1 from notes").get() !== null;
-}

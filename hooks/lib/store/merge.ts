@@ -10,11 +10,7 @@ import { mergeTurn } from "./turns.ts";
 type Column = keyof typeof RECORDS.correction.fields;
 type Note = Record<Column, string | number | null> & KeyedNote;
 
-export interface Merged {
-  corrections: number;
-  turns: number;
-  erased: number;
-}
+type Merged = Record<"corrections" | "turns" | "erased", number>;
 
 const COLUMNS = Object.keys(RECORDS.correction.fields);
 const INSERT = `insert into notes (${COLUMNS}) values (${COLUMNS.map((column) => `:${column}`)})`;

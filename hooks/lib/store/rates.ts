@@ -1,7 +1,7 @@
 // The words and mistakes of the turns that Claude was there to correct.
 import { SPELLING } from "../english/rules.ts";
 import { type Database, select, selectColumn } from "./database.ts";
-import { FILTERED, type Filter } from "./filter.ts";
+import { type Filter, matching } from "./filter.ts";
 import type { Pair } from "./identity.ts";
 
 export interface CountedTurn {
@@ -26,7 +26,7 @@ export function countedTurns(db: Database, filter: Filter): CountedTurn[] {
   const sql = `${WITH_COUNTED},
     marks as (select turn_id, sum(${IS_ERROR}) as errors, json_group_array(rule_id) as rules from notes group by 1)
     select ts, model, words, coalesce(errors, 0) as errors, coalesce(rules, '[]') as rules
-    from counted left join marks on turn_id = id where ${FILTERED} order by ts`;
+    from counted left join marks on turn_id = id where ${matching(filter)} order by ts`;
   const rows = select<Omit<CountedTurn, "rules"> & { rules: string }>(db, sql, filter);
   return rows.map((row) => ({ ...row, rules: JSON.parse(row.rules) }));
 }
@@ -34,19 +34,19 @@ export function countedTurns(db: Database, filter: Filter): CountedTurn[] {
 /** Errors that have no words to be divided by. */
 export function uncountedErrors(db: Database, filter: Filter): number {
   const sql = `${WITH_COUNTED} select count(*) from notes
-    where ${IS_ERROR} and ${FILTERED} and (turn_id is null or turn_id not in (select id from counted))`;
+    where ${IS_ERROR} and ${matching(filter)} and (turn_id is null or turn_id not in (select id from counted))`;
   return selectColumn<number>(db, sql, filter)[0] ?? 0;
 }
 
 /** The most frequent rule first. */
 export function hitsByRule(db: Database, filter: Filter): Map<string, number> {
-  const sql = `select rule_id, count(*) as hits from notes where rule_id is not null and ${FILTERED}
+  const sql = `select rule_id, count(*) as hits from notes where rule_id is not null and ${matching(filter)}
     group by rule_id order by hits desc, max(ts) desc, rule_id`;
   return new Map(select<{ rule_id: string; hits: number }>(db, sql, filter).map((row) => [row.rule_id, row.hits]));
 }
 
 export function latestExamples(db: Database, filter: Filter, rule: string): Pair[] {
-  const sql = `select wrong, correct from notes where rule_id = :rule and ${FILTERED}
+  const sql = `select wrong, correct from notes where rule_id = :rule and ${matching(filter)}
     group by wrong, correct order by max(ts) desc, max(id) desc limit 2`;
   return select(db, sql, { ...filter, rule });
 }

@@ -3,7 +3,7 @@ import { proposalIn } from "../english/correction.ts";
 import { NOVEL, SPELLING } from "../english/rules.ts";
 import { localMonth, localTime, parseStored } from "../text/time.ts";
 import { type Database, exists, select, selectColumn, selectEach } from "./database.ts";
-import { FILTERED, type Filter, NEWEST_FIRST } from "./filter.ts";
+import { type Filter, matching, NEWEST_FIRST } from "./filter.ts";
 
 type Row = Record<string, unknown>;
 type Dated = Row & { ts: string };
@@ -17,15 +17,17 @@ export const storedRuleIds = (db: Database): string[] =>
   selectColumn(db, "select distinct rule_id from notes where rule_id <> ''");
 
 export function topRules(db: Database, filter: Filter, limit: number): Row[] {
-  const sql = `select rule_id, count(*) as hits, sum(pt_calque is 1) as calques, max(ts) as last_seen
-    from notes where trim(rule_id) <> '' and rule_id <> '${SPELLING}' and ${FILTERED}
-    group by rule_id order by hits desc, last_seen desc, max(id) desc limit :limit`;
+  const sql = `with
+    counts as (select rule_id, count(*) as hits, max(ts) as last_seen, max(id) as id from notes where ${matching(filter)} group by 1),
+    calques as (select rule_id, count(*) as calques from notes where pt_calque = 1 and ${matching(filter)} group by 1)
+    select rule_id, hits, coalesce(calques, 0) as calques, last_seen from counts left join calques using (rule_id)
+    where trim(rule_id) <> '' and rule_id <> '${SPELLING}' order by hits desc, last_seen desc, id desc limit :limit`;
   const rows = select<{ last_seen: string }>(db, sql, { ...filter, limit });
   return rows.map((row) => ({ ...row, last_seen: localTime(row.last_seen) }));
 }
 
 export function topCalques(db: Database, filter: Filter, limit: number): Row[] {
-  const sql = `select rule_id, wrong from notes where pt_calque = 1 and ${FILTERED} ${NEWEST_FIRST}`;
+  const sql = `select rule_id, wrong from notes where pt_calque = 1 and ${matching(filter)} ${NEWEST_FIRST}`;
   const byRule = Map.groupBy(select<Row>(db, sql, filter), ({ rule_id }) => rule_id);
   const rows = [...byRule].map(([rule_id, notes]) => {
     const examples = [...new Set(notes.map(({ wrong }) => wrong))].slice(0, 3);
@@ -37,7 +39,7 @@ export function topCalques(db: Database, filter: Filter, limit: number): Row[] {
 /** Valid FTS5 syntax is used as it is. Anything else is taken as plain words. */
 export function searchCorrections(db: Database, filter: Filter, typed: string, limit: number): Row[] {
   const sql = `select ts, project, rule_id, wrong, correct, id from notes
-    where id in (select rowid from notes_fts where notes_fts match :match) and ${FILTERED} ${NEWEST_FIRST} limit :limit`;
+    where id in (select rowid from notes_fts where notes_fts match :match) and ${matching(filter)} ${NEWEST_FIRST} limit :limit`;
   const find = (match: string): Row[] => withLocalTimes(select<Dated>(db, sql, { ...filter, match, limit }));
   const plainWords = typed.replace(/\S+/g, (word) => `"${word.replaceAll('"', '""')}"`);
   try {
@@ -49,13 +51,13 @@ export function searchCorrections(db: Database, filter: Filter, typed: string, l
 }
 
 export function countByProject(db: Database, filter: Filter): Row[] {
-  const sql = `select project, count(*) as notes, sum(pt_calque is 1) as calques from notes where ${FILTERED}
+  const sql = `select project, count(*) as notes, sum(pt_calque is 1) as calques from notes where ${matching(filter)}
     group by project order by notes desc, project`;
   return select(db, sql, filter);
 }
 
 export function countByMonth(db: Database, filter: Filter): Row[] {
-  const notes = select<Dated>(db, `select ts, pt_calque from notes where ${FILTERED} order by ts desc`, filter);
+  const notes = select<Dated>(db, `select ts, pt_calque from notes where ${matching(filter)} order by ts desc`, filter);
   return [...Map.groupBy(notes, ({ ts }) => localMonth(parseStored(ts)))].map(([month, inMonth]) => ({
     month,
     notes: inMonth.length,
@@ -64,21 +66,21 @@ export function countByMonth(db: Database, filter: Filter): Row[] {
 }
 
 export function countBySource(db: Database, filter: Filter): Row[] {
-  const sql = `select source, count(*) as "rows" from notes where ${FILTERED} group by source order by 2 desc, 1`;
+  const sql = `select source, count(*) as "rows" from notes where ${matching(filter)} group by source order by 2 desc, 1`;
   return select(db, sql, filter);
 }
 
 export function recentCorrections(db: Database, filter: Filter, limit: number): Row[] {
-  const sql = `select ts, rule_id, wrong, correct, id from notes where ${FILTERED} ${NEWEST_FIRST} limit :limit`;
+  const sql = `select ts, rule_id, wrong, correct, id from notes where ${matching(filter)} ${NEWEST_FIRST} limit :limit`;
   return withLocalTimes(select<Dated>(db, sql, { ...filter, limit }));
 }
 
 export function correctionsOfRule(db: Database, filter: Filter, rule: string): Row[] {
   const sql = `select ts, project, wrong, correct, explanation, id, raw from notes
-    where rule_id = :rule and ${FILTERED} ${NEWEST_FIRST}`;
+    where rule_id = :rule and ${matching(filter)} ${NEWEST_FIRST}`;
   const rows = withLocalTimes(select<Dated & { raw: string | null }>(db, sql, { ...filter, rule }));
   return rows.map(({ raw, ...row }) => (rule === NOVEL ? { ...row, proposed: proposalIn(raw) } : row));
 }
 
 export const eachCorrection = (db: Database, filter: Filter): Iterable<Dated> =>
-  selectEach(db, `select * from notes where ${FILTERED} order by ts, id`, filter);
+  selectEach(db, `select * from notes where ${matching(filter)} order by ts, id`, filter);

@@ -1,7 +1,7 @@
 // Lines of bytes. node:readline cannot tell us their offsets, or limit their length.
 
 export interface Line {
-  /** Without the newline. Of a line that is too long, only the end. */
+  /** Without the newline. Of a line that is too long, only the end. Use it before asking for the next line. */
   bytes: Buffer;
   /** The offset of the next line. */
   end: number;
@@ -13,21 +13,29 @@ export const MAX_LINE_BYTES: number = 16 * 1024 * 1024;
 const NEWLINE = 10;
 
 /** `offset` is where the first chunk starts in its file. */
-export async function* readLines(chunks: AsyncIterable<Buffer>, offset = 0): AsyncGenerator<Line> {
+export async function* readLines(chunks: Iterable<Buffer> | AsyncIterable<Buffer>, offset = 0): AsyncGenerator<Line> {
   let pieces: Buffer[] = [];
   let start = offset;
   let end = offset;
   const isTooLong = (): boolean => end - start > MAX_LINE_BYTES;
-  for await (let rest of chunks) {
-    for (let at = rest.indexOf(NEWLINE); at >= 0; at = rest.indexOf(NEWLINE)) {
-      end += at + 1;
-      yield { bytes: Buffer.concat([...pieces, rest.subarray(0, at)]), end, terminated: true, tooLong: isTooLong() };
+  for await (const chunk of chunks) {
+    let from = 0;
+    for (let to = chunk.indexOf(NEWLINE); to >= 0; to = chunk.indexOf(NEWLINE, from)) {
+      const piece = chunk.subarray(from, to);
+      end += piece.length + 1;
+      yield {
+        bytes: pieces.length ? Buffer.concat([...pieces, piece]) : piece,
+        end,
+        terminated: true,
+        tooLong: isTooLong(),
+      };
       pieces = [];
       start = end;
-      rest = rest.subarray(at + 1);
+      from = to + 1;
     }
-    end += rest.length;
-    pieces = isTooLong() ? [...pieces.slice(-1), rest] : [...pieces, rest];
+    end += chunk.length - from;
+    if (isTooLong()) pieces = pieces.slice(-1);
+    pieces.push(Buffer.from(chunk.subarray(from)));
   }
   if (end > start) yield { bytes: Buffer.concat(pieces), end, terminated: false, tooLong: isTooLong() };
 }
