@@ -23,7 +23,7 @@ const COMMANDS: Record<string, Command> = {
   count: { summary: "rows per source", flags: REPORT },
   progress: { summary: "errors per 100 words, a verdict, and what to study", flags: [...REPORT, "weekly"] },
   drill: { args: "[N=10]", summary: "practise your own mistakes", flags: ["rule"] },
-  forget: { args: "<id…>", summary: "erase corrections for good" },
+  forget: { args: "[id…]", summary: "erase corrections for good", flags: ["project"] },
   retag: { args: "<rule_id> [id…]", summary: "move corrections to another rule", flags: ["from"] },
   export: { summary: "write your data to stdout", flags: ["format", ...FILTERS] },
   import: { args: "<file|->", summary: "merge in an export" },

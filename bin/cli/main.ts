@@ -21,7 +21,8 @@ try {
   await main();
 } catch (error) {
   const isUsage = error instanceof UsageError;
-  warn(codeOf(error).startsWith("SQLITE") ? `${databasePath()}: ${causeOf(error)}` : causeOf(error));
+  const needsPath = codeOf(error).startsWith("SQLITE") && !causeOf(error).startsWith(databasePath());
+  warn(needsPath ? `${databasePath()}: ${causeOf(error)}` : causeOf(error));
   if (isUsage) warn("see eng-stats --help");
   process.exitCode = isUsage ? 2 : 1;
 }

@@ -69,8 +69,9 @@ function stoppedTurn({ promptId, session, model, reply = "" }: Payload, cursor: 
   const id = promptId ?? `${session}@${Bun.hash(reply)}`;
   const turn = isOpenTurn ? open : { id, ts: timestamp(Date.now()), session_id: session, project, model, words: null };
   // Without a prompt id the open turn may be an earlier one with the same reply, so the store decides.
-  const alreadyRead = promptId && isOpenTurn && read.at(-1)?.replies.includes(reply);
-  const replies = mayHoldNotes(reply) && !alreadyRead ? [reply] : [];
+  const earlier = (promptId && isOpenTurn && read.at(-1)?.replies) || [];
+  // The reply's bullets may be in an earlier block, so those are read with it.
+  const replies = mayHoldNotes(reply) && !earlier.includes(reply) ? [...earlier, reply] : [];
   // Unless the transcript says otherwise, whoever runs the hook has the contract.
   const coached = cursor.coached ?? 1;
   return { ...turn, model: model ?? turn.model, coached, replies, guessed: !promptId && replies.length > 0 };

@@ -75,8 +75,10 @@ test.each([
   ['line 3: the correction\'s "wrong" is not valid', (text) => text.replace('"wrong":"a"', '"wrong":7')],
   ['line 3: the correction\'s "ts" is not valid', (text) => text.replace(/(turn_id.*?"ts":")/, "$1on ")],
   ["line 1: not the header", (text) => text.slice(text.indexOf("\n") + 1)],
-  ["line 1: written by a newer", (text) => text.replace('"version":1', '"version":2')],
+  ["line 1: written by a newer", (text) => text.replace(/"version":\d/, '"version":99')],
   ["line 1: not UTF-8", (text) => Buffer.from(`\ufeff${text}`, "utf16le")],
+  ["takes only the JSON export", () => "\ufeffid,ts,project\r\n"],
+  ["may be cut short", (text) => text.slice(0, -20)],
   ["it is empty", () => ""],
 ])("a bad import changes nothing: %s", async (message, spoil) => {
   const [from, to] = [sandbox(), sandbox()];
@@ -88,6 +90,22 @@ test.each([
     err: expect.stringContaining(message),
   });
   expect([to.notes(), to.sql("select * from turns")]).toEqual([[], []]);
+});
+
+test("half an export imports with a warning, and a whole one with none", async () => {
+  const [from, to] = [sandbox(), sandbox()];
+  await from.say(withNotes("a", "b", "c"));
+  const whole = await from.cli(["export"]);
+  const half = whole
+    .split(/(?<=\n)/)
+    .slice(0, 3)
+    .join("");
+  expect(await to.attempt(["import", "-"], { input: half })).toMatchObject({
+    code: 0,
+    err: expect.stringContaining("lacks 2 records"),
+  });
+  expect(await to.attempt(["import", "-"], { input: whole })).toMatchObject({ code: 0, err: "" });
+  expect(to.wrongs().sort()).toEqual(["a", "b", "c"]);
 });
 
 test("CSV has a BOM, quotes its text and runs no formula", async () => {
@@ -110,7 +128,7 @@ test("Anki gets one note per mistake, with the same GUID on any machine", async 
   for (const box of [first, first, second]) await box.say(withNotes({ wrong: '#1 "a"\tb', correct: "a <b>" }));
   const deck = await first.cli(["export", "--format", "anki"]);
   expect(deck.replace(/[\da-f]{32}/, "GUID")).toBe(
-    '#separator:Tab\n#html:false\n#deck:English Notes\n#guid column:1\n#tags column:4\n"GUID"\t"#1 ""a"" b"\t"a <b> — because"\t"make-vs-do"\n',
+    '#separator:Tab\n#html:false\n#guid column:1\n#tags column:4\n#deck column:5\n"GUID"\t"#1 ""a"" b"\t"a <b> — because"\t"make-vs-do"\t"English Notes"\n',
   );
   expect(await second.cli(["export", "--format", "anki", "--since", "1d"])).toBe(deck);
 });

@@ -18,7 +18,7 @@ test("forget erases the text from the files, and nothing brings it back", async 
   // An open connection keeps the WAL from being deleted.
   using idle = new Database(box.db);
   idle.run("update notes set explanation = 'zanzibar again' where id = 1");
-  expect(await box.cli(["forget", "1"])).toBe("Forgot 1 correction.\n");
+  expect(await box.cli(["forget", "1"])).toBe("Forgot 1 correction.\n  1: my zanzibar → my zanzibar fixed\n");
   await box.hook(stop);
   await box.cli(["backfill"]);
   await box.cli(["import", "-"], { input: backup });
@@ -34,6 +34,36 @@ test("a forgotten row of the shell version is not backfilled either", async () =
   expect(await box.cli(["forget", "1"])).toContain("still stored under id 2");
   await box.cli(["backfill"]);
   expect(box.notes()).toMatchObject([{ id: 2 }]);
+});
+
+test.each(["forget 1", "top"])("a forget that could not finish is finished by `%s`", async (line) => {
+  const box = sandbox();
+  await box.say(withNotes("my zanzibar", "kept"));
+  using reader = new Database(box.db);
+  reader.run("begin");
+  reader.run("select * from notes");
+  expect(await box.attempt(["forget", "1"])).toMatchObject({ code: 1, err: expect.stringContaining("try again") });
+  reader.run("commit");
+  expect(filesHolding(box, "zanzibar")).not.toEqual([]);
+  await box.cli(line.split(" "));
+  expect([box.wrongs(), filesHolding(box, "zanzibar")]).toEqual([["kept"], []]);
+});
+
+test("forget --project erases its corrections and its turns, on the other machine too", async () => {
+  const [box, other] = [sandbox(), sandbox()];
+  for (const reply of [withNotes("my zanzibar"), "Done."]) await box.say(reply, { project: "/code/acme" });
+  await box.say(withNotes("kept"));
+  await other.cli(["import", "-"], { input: await box.cli(["export"]) });
+  expect(await box.cli(["forget", "--project", "acme"])).toContain("my zanzibar");
+  await box.cli(["backfill"]);
+  await other.cli(["import", "-"], { input: await box.cli(["export"]) });
+  for (const [name, machine] of Object.entries({ box, other })) {
+    expect([machine.wrongs(), filesHolding(machine, "zanzibar"), filesHolding(machine, "acme")], name).toEqual([
+      ["kept"],
+      [],
+      [],
+    ]);
+  }
 });
 
 test("retag moves corrections by id, by their rule, or by the id that the model proposed", async () => {
@@ -58,6 +88,8 @@ test("retag moves corrections by id, by their rule, or by the id that the model 
 
 test.each([
   ["forget 1 99", 1, "no correction has id 99"],
+  ["forget", 2, "either ids or --project"],
+  ["forget --project shp", 1, "did you mean shop?"],
   ["forget one", 2, 'not "one"'],
   ["retag used-to 1 99", 1, "no correction has id 99"],
   ["retag use-to 1", 2, "did you mean used-to?"],

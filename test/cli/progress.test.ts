@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { sandbox } from "../support/sandbox.ts";
 import { makeShellDatabase } from "../support/shell-database.ts";
-import { attachmentLine, comment, daysAgo, withNotes } from "../support/transcripts.ts";
+import { attachmentLine, comment, daysAgo, replyLine, userLine, withNotes } from "../support/transcripts.ts";
 
 const words = (count) => "the ".repeat(count);
 const mistakes = (count, rule_id = "make-vs-do") =>
@@ -48,35 +48,90 @@ test("counts only conversations that had the contract, and says what it left out
   expect(await box.cli(["progress"])).toContain("Left out of the rate: 1 correction with no word count");
 });
 
+/** Spreads the corrections and the words over the `days` days from `start`. */
+function writeOver(box, start, notes, total, { days = 4, project, ...options } = {}) {
+  const chat = box.session(undefined, project);
+  chat.turn("Ready.", { prompt: "", at: new Date(start) });
+  chat.add(instructions(comment("[]")));
+  for (let day = 0; day < days; day++) {
+    const share = notes.filter((_, n) => n % days === day);
+    const at = new Date(new Date(start).getTime() + day * 86_400_000);
+    chat.turn(share.length ? withNotes(...share) : "Done.", { prompt: words(total / days), at, ...options });
+  }
+}
+
 test.each([
-  ["better", 60, 20, 1000],
-  ["worse", 20, 60, 1000],
-  ["no clear change", 40, 34, 1000],
-  ["no clear change", 30, 90, 3000],
-  ["not enough data", 9, 2, 1000],
-])("the verdict is %p for %d errors, then %d in %d words", async (verdict, before, after, laterWords) => {
+  ["better", 60, 20, 1000, 4],
+  ["worse", 20, 60, 1000, 4],
+  ["no clear change", 40, 34, 1000, 4],
+  ["no clear change", 30, 90, 3000, 4],
+  ["not enough data", 9, 2, 1000, 4],
+  ["not enough data", 60, 20, 1000, 2],
+])(
+  "the verdict is %p for %d errors, then %d in %d words over %d days",
+  async (verdict, before, after, laterWords, days) => {
+    const box = sandbox();
+    writeOver(box, "2026-01-15", mistakes(before), 1000);
+    writeOver(box, "2026-02-15", mistakes(after), laterWords, { model: "model-b", days });
+    await box.cli(["backfill"]);
+    expect((await box.json(["progress"])).verdict).toBe(verdict);
+    expect(await box.cli(["progress"])).toMatch(
+      new RegExp(`Verdict: ${verdict}.*\nThe model changed from model-a to model-b`),
+    );
+  },
+);
+
+test.each([
+  ["from the start", []],
+  ["after a month", mistakes(40)],
+])("a project where the notes were muted %s stays out of the rate", async (_, earlier) => {
   const box = sandbox();
-  await box.say(withNotes(...mistakes(before)), { prompt: words(1000), at: new Date("2026-01-15") });
-  await box.say(withNotes(...mistakes(after)), {
-    prompt: words(laterWords),
-    at: new Date("2026-02-15"),
-    model: "model-b",
+  for (const start of ["2026-01-15", "2026-02-15"]) writeOver(box, start, mistakes(40), 1000);
+  if (earlier.length) writeOver(box, "2026-01-15", earlier, 1000, { project: "/code/client" });
+  writeOver(box, "2026-02-15", [], 3000, { project: "/code/client" });
+  writeOver(box, "2026-02-15", [], 100, { project: "/code/small" });
+  await box.cli(["backfill"]);
+  expect(await box.json(["progress"])).toMatchObject({
+    months: [{ words: 1100 }, {}],
+    verdict: "no clear change",
+    muted: ["client"],
   });
-  expect((await box.json(["progress"])).verdict).toBe(verdict);
-  expect(await box.cli(["progress"])).toMatch(
-    new RegExp(`Verdict: ${verdict}.*\nThe model changed from model-a to model-b`),
-  );
+  expect(await box.cli(["progress", "--project", "client"])).toContain("Left out of the rate: client.");
+});
+
+test("words that Claude wrote are not the user's", async () => {
+  const box = sandbox();
+  const chat = box.session();
+  chat.turn(withNotes("a"), { prompt: words(5) });
+  chat.add(userLine(`Here is the plan. ${words(50)}`, { planContent: words(50) }), replyLine("Done."));
+  for (const start of [
+    "Implement the following plan:\n",
+    '<teammate-message teammate_id="a">',
+    "Another Claude session sent a message:",
+  ]) {
+    chat.turn("Done.", { prompt: `${start}\n${words(50)}` });
+  }
+  await box.cli(["backfill"]);
+  expect((await box.json(["progress"])).months).toMatchObject([{ prompts: 1, words: 5 }]);
+});
+
+test("the days before are counted despite --since, and not mentioned in a first month", async () => {
+  const box = sandbox();
+  await box.say(withNotes("a"), { at: daysAgo(5) });
+  expect(await box.cli(["progress"])).not.toContain("days before");
+  expect((await box.json(["progress"])).study).toMatchObject([{ previous_hits: 0 }]);
+  await box.say(withNotes("a", "b"), { at: daysAgo(40) });
+  expect(await box.cli(["progress", "--since", "30d"])).toContain("2 in the 30 days before");
 });
 
 test("names up to three teachable rules from the last 30 days", async () => {
   const box = sandbox();
-  await box.say(withNotes(...mistakes(40, "used-to"), ...mistakes(50, "to-vs-for")), {
-    prompt: words(1000),
-    at: daysAgo(45),
-  });
+  writeOver(box, daysAgo(45), [...mistakes(40, "used-to"), ...mistakes(50, "to-vs-for")], 1000);
   const unteachable = ["word-choice", "novel", "spelling"].flatMap((id) => mistakes(20, id));
   const teachable = ["until-vs-by", "then-vs-than", "make-vs-do", "used-to"].flatMap((id, at) => mistakes(at + 1, id));
-  await box.say(withNotes(...unteachable, ...teachable), { prompt: words(1000), at: daysAgo(2) });
+  writeOver(box, daysAgo(9), unteachable, 600);
+  await box.say(withNotes(...teachable), { prompt: words(400), at: daysAgo(2) });
+  await box.cli(["backfill"]);
   const { study } = await box.json(["progress"]);
   expect(study.map(({ rule_id }) => rule_id)).toEqual(["used-to", "make-vs-do", "then-vs-than"]);
   expect(study[0]).toMatchObject({

@@ -167,3 +167,11 @@ test("large output is whole in a pipe, and quiet under head", async () => {
     });
   }
 });
+
+test("one long cell does not pad the other rows of a piped table", async () => {
+  const box = sandbox();
+  await box.say(withNotes("short", "long ".repeat(500).trim()));
+  const [, , long, short] = (await box.cli(["recent"])).split("\n");
+  expect(long.length).toBeGreaterThan(5000);
+  expect(short).toMatch(/make-vs-do {2}short {2}short fixed {3}1$/);
+});

@@ -23,7 +23,8 @@ test.skipIf(lacks("sqlite3"))("the sqlite3 program can still write and search it
   const box = sandbox();
   makeShellDatabase(box.db, [{ wrong: "one" }, { wrong: "two" }]);
   await box.cli(["forget", "1"]);
-  const script = `insert into notes (wrong, correct) values ('foreign', 'b'); update notes set wrong = 'edited' where id = 2;
+  const script = `pragma trusted_schema = 1;
+    insert into notes (wrong, correct) values ('foreign', 'b'); update notes set wrong = 'edited' where id = 2;
     insert into notes_fts(notes_fts, rank) values ('integrity-check', 1); select rowid from notes_fts where notes_fts match 'edited'`;
   expect(await box.run([Bun.which("sqlite3"), box.db, script])).toEqual({ code: 0, out: "2\n", err: "" });
   expect(await box.json(["search", "foreign"])).toMatchObject([{ id: 3 }]);
@@ -50,4 +51,20 @@ test("a fork of one of its conversations does not double what it caught", async 
   fork.add(promptLine("Hi", { at, promptId: "overwritten" }), replyLine(withNotes("caught"), { at }));
   await box.hook(fork.turn("Done."));
   expect(box.wrongs()).toEqual(["caught"]);
+});
+
+test("each row is adopted by one turn, however many forks and rows there are", async () => {
+  const box = sandbox();
+  makeShellDatabase(
+    box.db,
+    Array.from({ length: 4000 }, (_, n) => ({ wrong: `row ${n % 300}` })),
+  );
+  const at = new Date("2026-02-01T00:59:00Z");
+  const turns = Array.from({ length: 400 }, (_, n) => [
+    promptLine("Hi", { at, promptId: "overwritten" }),
+    replyLine(withNotes(`row ${n}`), { at }),
+  ]);
+  box.session().add(...turns.flat());
+  expect(await box.cli(["backfill"])).toContain("Added 100 corrections");
+  expect(box.sql("select count(*) as adopted from notes where turn_id is not null")).toEqual([{ adopted: 400 }]);
 });

@@ -69,6 +69,19 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
     expect(top.screen("-e")).not.toContain("\x1b");
   });
 
+  test.each([
+    ["n", ["mine"]],
+    ["y", []],
+  ])("forget --project asks first: %s", async (answer, left) => {
+    const box = sandbox();
+    await box.say(withNotes("mine"));
+    const terminal = openTerminal(box, "forget --project shop");
+    await terminal.waitFor("Erase shop and its 1 correction for good?");
+    terminal.keys(answer, "Enter");
+    await terminal.waitFor("exit 0");
+    expect(box.wrongs()).toEqual(left);
+  });
+
   test("drill has line editing, holds no lock while it waits, and keeps its answers on Ctrl-C", async () => {
     const box = sandbox();
     await box.say(withNotes("other", { wrong: "do a cake", correct: "make a cake" }));

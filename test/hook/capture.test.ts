@@ -160,6 +160,23 @@ test("JSON that follows its bullets in another block supplies the rule", async (
   expect(box.notes()).toMatchObject([{ wrong: "split", rule_id: "make-vs-do" }]);
 });
 
+test.each(["bullets first", "JSON first", "together"])(
+  "a bullet and its JSON in two blocks are one row: %s",
+  async (order) => {
+    const box = sandbox();
+    const chat = box.session();
+    const bullets = `## English Notes\n${bullet({ wrong: "I did a mistake here", correct: "I made a mistake here", explanation: "why" })}`;
+    const json = comment('[{"wrong":"did a mistake","correct":"made a mistake","rule_id":"make-vs-do"}]');
+    const stop = chat.turn(bullets, { flushed: order !== "JSON first" });
+    if (order === "bullets first") await box.hook(stop);
+    await box.hook({ ...stop, last_assistant_message: json });
+    chat.add(...(order === "JSON first" ? [bullets, json] : [json]).map((text) => replyLine(text)));
+    await box.hook(chat.end);
+    await box.cli(["backfill"]);
+    expect(box.notes()).toMatchObject([{ wrong: "did a mistake", rule_id: "make-vs-do", explanation: "why" }]);
+  },
+);
+
 test("a transcript that was rewritten is read again from the start", async () => {
   const box = sandbox();
   const chat = box.session();

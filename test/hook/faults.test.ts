@@ -1,7 +1,7 @@
 import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
 import { appendFileSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, truncateSync } from "node:fs";
-import { HOOK, sandbox } from "../support/sandbox.ts";
+import { HOOK, ROOT, sandbox } from "../support/sandbox.ts";
 import { promptLine, replyLine, toLines, withNotes } from "../support/transcripts.ts";
 
 // The limits that docs/capture.md states.
@@ -149,6 +149,20 @@ test("the open project's .env moves neither the database nor the transcripts' fo
   expect([box.wrongs(), existsSync(`${box.project}/leak.db`)]).toEqual([["live", "past"], false]);
   await box.hook(onlyInPayload("chosen"), { env: { ENGLISH_NOTES_DB: box.path("chosen.db") } });
   expect(existsSync(box.path("chosen.db"))).toBe(true);
+});
+
+test("without /proc, a .env that is a pipe or a dead link is passed over", async () => {
+  const box = sandbox();
+  await box.run(["sh", "-c", "mkfifo .env; ln -s gone .env.local; echo SECOND=b > .env.test"]);
+  box.write(
+    "probe.ts",
+    `import { variable } from "${ROOT}/hooks/lib/environment.ts";
+    process.chdir("${box.project}");
+    console.log(variable("FIRST", "/no/proc"), variable("SECOND", "/no/proc"));`,
+  );
+  const env = { FIRST: "a", SECOND: "b", ENGLISH_NOTES_DB: box.path("chosen.db") };
+  expect((await box.run([process.execPath, "probe.ts"], { env, cwd: box.home })).out).toBe("a undefined\n");
+  expect(await box.json(["top"], { env })).toEqual([]);
 });
 
 test("past a limit, only that item is skipped", async () => {

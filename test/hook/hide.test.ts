@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { extractCorrections } from "../support/notes.ts";
 import { ROOT, sandbox } from "../support/sandbox.ts";
 import { comment, correction, withNotes } from "../support/transcripts.ts";
 
@@ -32,11 +33,28 @@ test("other layouts are hidden within a batch, and text after them stays", async
 });
 
 test.each([
+  ["<!-- english-notes [JSON] --> The table is gone.\n", " The table is gone.\n"],
+  ["Done. <!--English_Notes: [JSON]-->", "Done. "],
+  ['<!-- english-notes\n[JSON]\n-->\n"Quoted" and\n[a link](x)', '"Quoted" and\n[a link](x)'],
+  ["<!-- english-notes -->\n[JSON]\n<!-- /english-notes -->\nBye", "Bye"],
+  ["```\nls\n\n<!-- english-notes\n[JSON]\n-->", "```\nls\n\n"],
+])("of %j, just what the reader takes is hidden", async (template, expected) => {
+  const reply = template.replace("JSON", JSON.stringify(correction("a")));
+  expect([await shown([reply]), extractCorrections(reply).length]).toEqual([expected, 1]);
+});
+
+test.each([
   [["<!-- a note\nto self\n-->"]],
   [["graph\n", "-->\n", "A --> B\n-->"]],
   [[`Like this:\n\`\`\`\n${withNotes("quoted")}\n\`\`\``]],
   [["It looks for `<!-- english-notes` in my reply."]],
   [["<!-- english-notes-config -->"]],
+  [["<!-- english-notes is the tool's name -->\n", "<!-- english-notes.md: to do -->\n", "Bye"]],
+  [["<!-- english-notes [see the README] -->"]],
+  [["Data:\n", '{"wrong":"a","correct":"b","rule_id":"c"}\n', "Bye"]],
+  [["Data:\n", '[{"wrong":3,"correct":7,"rule_id":"c","pt_calque":0,"score":1}]\n', "Bye"]],
+  [["Data:\n", `${JSON.stringify([correction("a")])}\nThat is the line.`]],
+  [['<!-- english-notes\n[{"wrong":"cut\nReal text, A --> B']],
   [["```json\n", '[{"wrong":"teh","correct":"the"}]\n', "```"]],
 ])("nothing else is hidden: %j", async (batches) => {
   expect(await shown(batches)).toBe(batches.join(""));

@@ -1,5 +1,7 @@
 import { expect, test } from "bun:test";
 import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { checkSettings } from "../../bin/cli/doctor/hooks.ts";
+import { managedPaths } from "../../bin/cli/install/settings.ts";
 import { ROOT, sandbox } from "../support/sandbox.ts";
 import { comment, daysAgo, withNotes } from "../support/transcripts.ts";
 
@@ -16,12 +18,14 @@ const editSettings = (edit) => (box) => {
   edit(settings);
   box.write(".claude/settings.json", JSON.stringify(settings));
 };
+const excluding = (pattern) => (box) =>
+  box.write(`${box.project}/.claude/settings.local.json`, JSON.stringify({ claudeMdExcludes: [pattern] }));
 const claudeMd = (text) => (box) => box.write(".claude/CLAUDE.md", text);
 
 test("a healthy install passes every check, and the sample turn stays out of the user's data", async () => {
   const box = await installed();
   expect((await box.json(["doctor"])).filter(({ status }) => status !== "ok")).toEqual([]);
-  expect((await box.cli(["doctor"])).trim().split("\n").length).toBe(15);
+  expect((await box.cli(["doctor"])).trim().split("\n").length).toBe(16);
   expect(box.wrongs()).toEqual(["real"]);
 });
 
@@ -70,6 +74,30 @@ test.each([
       symlinkSync(`${ROOT}/CLAUDE.md.snippet`, box.path(".claude/rules/english.md"));
     },
   ],
+  ["client", "fail", /2.1.100 does not know MessageDisplay/, (box) => box.installClient("2.1.100")],
+  ["contract", "fail", /claudeMdExcludes/, excluding("**/english-notes.md")],
+  ["contract", "fail", /claudeMdExcludes/, excluding("**/CLAUDE.md")],
+  ["rules", "warn", /never shown/, excluding("**/english-rules.md")],
+  [
+    "capture",
+    "warn",
+    /bare PATH/,
+    (box) => {
+      symlinkSync(process.execPath, `${box.root}/bin/my-bun`);
+      editSettings(({ hooks }) =>
+        Object.assign(hooks.Stop[0].hooks[0], { command: "my-bun ~/.claude/hooks/log-english-notes.ts" }),
+      )(box);
+    },
+  ],
+  [
+    "taxonomy",
+    "warn",
+    /english-rules.md: line 3$/,
+    (box) => {
+      rmSync(box.path(".claude/english-rules.md"));
+      box.write(".claude/english-rules.md", "## grammar\n- used-to: a → b\n- be agree is wrong → I agree\n");
+    },
+  ],
   ["rules", "warn", /never shown/, claudeMd(`\`\`\`\n${comment("[]")}\n\`\`\``)],
   [
     "taxonomy",
@@ -96,7 +124,7 @@ test.each([
     async (box) => {
       box.sql("pragma user_version = 99");
       await box.say(withNotes("a", "b"));
-      box.sql("pragma user_version = 1");
+      box.sql("pragma user_version = 2");
     },
   ],
 ])("%s: %s, %p", async (check, status, detail, sabotage) => {
@@ -123,4 +151,22 @@ test("doctor leaves a damaged file as it is, and advises no write to it", async 
   expect(out).toMatch(/^fail +database .*move the file away/m);
   expect(out).toMatch(/^warn +search index +not checked/m);
   expect(readFileSync(box.db)).toEqual(damaged);
+});
+
+test("a damaged database is not taken for a locked one because of its path", async () => {
+  const box = sandbox("unlocked-newer");
+  box.write(box.db, "junk".repeat(999));
+  expect((await box.attempt(["doctor"])).out).toMatch(/^fail +database .*move the file away/m);
+});
+
+test.each([
+  ["managed-settings.json", { allowManagedHooksOnly: true }, "fail"],
+  ["managed-settings.d/10-it.json", { allowManagedHooksOnly: true }, "fail"],
+  ["managed-settings.json", { strictPluginOnlyCustomization: ["mcp", "hooks"] }, "fail"],
+  ["managed-settings.d/10-it.json", { strictPluginOnlyCustomization: true }, "fail"],
+  ["managed-settings.json", { strictPluginOnlyCustomization: ["mcp"] }, "ok"],
+])("the policy in %s, %j, is a %s", (name, policy, status) => {
+  const box = sandbox();
+  box.write(name, JSON.stringify(policy));
+  expect(checkSettings(managedPaths([box.home])).status).toBe(status);
 });

@@ -1,8 +1,8 @@
 // Packers drop stow/, and setup must work without it.
 import { expect, test } from "bun:test";
-import { cpSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { dirname } from "node:path";
-import { lacks, ROOT, sandbox } from "../support/sandbox.ts";
+import { lacks, sandbox } from "../support/sandbox.ts";
 import { withNotes } from "../support/transcripts.ts";
 
 const PACK = {
@@ -24,11 +24,7 @@ for (const [installer, [install, bin]] of Object.entries(INSTALL)) {
     test.skipIf(impossible || lacks("npm") || lacks("git"))(`installed by ${installer} from a ${source}`, async () => {
       const box = sandbox();
       box.env.PATH += `:${dirname(Bun.which("npm"))}:${dirname(Bun.which("node"))}`;
-      cpSync(ROOT, `${box.root}/copy`, {
-        recursive: true,
-        verbatimSymlinks: true,
-        filter: (path) => !/\/(node_modules|\.git)$/.test(path),
-      });
+      box.copyOfProject();
       expect(await box.run(["sh", "-c", pack], { cwd: `${box.root}/copy` })).toMatchObject({ code: 0 });
       expect(await box.run(["sh", "-c", install, urlIn(box.root)])).toMatchObject({ code: 0 });
       expect(await box.run([box.path(bin), "setup"])).toMatchObject({

@@ -25,14 +25,17 @@ test("in an empty home, the registered command captures despite the project's fi
   expect(await box.cli(["setup"])).toMatch(/^Nothing to change.*Next: run eng-stats backfill/s);
 });
 
-test("the registered command exits 0 with a log line when Bun or the script has gone", async () => {
+test("the registered command exits 0 with a log line when the script has gone, and when all has", async () => {
   const box = sandbox();
   await box.cli(["setup"]);
-  const withoutBun = commandsOn(box, "Stop")[0].replace(/in .*?; do/, "in /gone/bun; do");
-  expect(await runStop(box, "a", withoutBun)).toEqual({ code: 0, out: "", err: "" });
   rmSync(box.path(".claude/hooks/log-english-notes.ts"));
   expect(await runStop(box, "b")).toEqual({ code: 0, out: "", err: "" });
-  expect(box.log()).toMatch(/^(\S+Z error: could not run.*\n){2}$/);
+  expect(box.log()).toMatch(/^\S+Z error: could not run.*\n$/);
+  rmSync(box.path(".claude/hooks"), { recursive: true });
+  for (const event of Object.keys(JSON.parse(box.read(SETTINGS)).hooks)) {
+    expect(await box.registered(event), event).toEqual({ code: 0, out: "", err: "" });
+    expect(commandsOn(box, event)[0].length, event).toBeLessThanOrEqual(100);
+  }
 });
 
 test.each([
@@ -108,7 +111,7 @@ test("replaces the plain command and the shell version's hook, and keeps the use
   box.write(CLAUDE_MD, contract);
   box.write(".claude/english-rules.md", "### mine\n");
   expect(await box.cli(["setup"])).toContain("keep your own ~/.claude/english-rules.md");
-  expect(commandsOn(box, "Stop")).toEqual(["say done", expect.stringContaining("--cwd=/")]);
+  expect(commandsOn(box, "Stop")).toEqual(["say done", expect.stringContaining("run-english-notes.sh")]);
   await box.cli(["setup", "--remove"]);
   expect([box.read(CLAUDE_MD), box.read(".claude/english-rules.md"), commandsOn(box, "Stop")]).toEqual([
     contract,
@@ -144,4 +147,6 @@ test("--show-payload leaves the display hook out, and CLAUDE_CONFIG_DIR moves on
     "",
     true,
   ]);
+  expect(await box.cli(["setup", "--remove"], { env })).toContain("keep the shared links");
+  expect([box.read("work/CLAUDE.md"), existsSync(box.path(".claude/hooks/log-english-notes.ts"))]).toEqual(["", true]);
 });

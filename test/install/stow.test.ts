@@ -5,12 +5,14 @@ import { withNotes } from "../support/transcripts.ts";
 
 const stow = async (box, ...args) => (await box.run([Bun.which("stow"), ...args, "claude-code"], { cwd: ROOT })).code;
 
+const LINKS = 7;
+
 function linksIn(box) {
   const names = [
     ...new Bun.Glob("{.claude,.local}/**").scanSync({ cwd: box.home, dot: true, onlyFiles: false }),
   ].sort();
   return names
-    .filter((name) => lstatSync(box.path(name)).isSymbolicLink())
+    .filter((name) => !name.startsWith(".local/state/") && lstatSync(box.path(name)).isSymbolicLink())
     .map((name) => [name, readlinkSync(box.path(name))]);
 }
 
@@ -36,11 +38,21 @@ describe.skipIf(lacks("stow"))("stow claude-code", () => {
     await stow(first);
     await second.cli(["setup"]);
     const links = linksIn(first);
-    expect(links.length).toBe(6);
+    expect(links.length).toBe(LINKS);
     expect(linksIn(second).map(([name]) => name)).toEqual(links.map(([name]) => name));
     await first.cli(["setup"]);
     expect([await stow(second), linksIn(first)]).toEqual([0, links]);
     expect([await stow(second, "-D"), linksIn(second)]).toEqual([0, []]);
+  });
+
+  test("is not stopped by a .DS_Store on both sides", async () => {
+    const box = sandbox();
+    const clone = box.copyOfProject();
+    for (const folder of [box.home, `${clone}/stow/claude-code`]) {
+      for (const name of [".DS_Store", ".claude/.DS_Store"]) box.write(`${folder}/${name}`, "Finder");
+    }
+    expect((await box.run([Bun.which("stow"), "claude-code"], { cwd: clone })).code).toBe(0);
+    expect(linksIn(box).length).toBe(LINKS);
   });
 
   test("leaves the user's own rules alone with --ignore", async () => {
@@ -50,6 +62,6 @@ describe.skipIf(lacks("stow"))("stow claude-code", () => {
       await stow(box, "--ignore=english-rules.md"),
       box.read(".claude/english-rules.md"),
       linksIn(box).length,
-    ]).toEqual([0, "mine", 5]);
+    ]).toEqual([0, "mine", LINKS - 1]);
   });
 });

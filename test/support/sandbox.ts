@@ -2,10 +2,13 @@
 import { Database } from "bun:sqlite";
 import {
   appendFileSync,
+  cpSync,
   existsSync,
+  lstatSync,
   mkdirSync,
   mkdtempSync,
   readFileSync,
+  readlinkSync,
   realpathSync,
   rmSync,
   symlinkSync,
@@ -118,6 +121,36 @@ export function sandbox(homeName = "home") {
       return db.query(query).all(...values);
     },
 
+    /** Puts a `claude` first on PATH that only reports this version, so that no test starts a real one. */
+    installClient(version) {
+      writeFileSync(join(root, "bin/claude"), `#!/bin/sh\necho "${version} (Claude Code)"\n`, { mode: 0o755 });
+    },
+
+    /** Runs the command that setup registered for an event, as Claude Code would. */
+    registered(event, payload = {}, options = {}) {
+      const { command } = JSON.parse(box.read(".claude/settings.json")).hooks[event].at(-1).hooks.at(-1);
+      const input = JSON.stringify({ hook_event_name: event, cwd: project, ...payload });
+      return box.run(["/bin/sh", "-c", command], { input, ...options });
+    },
+
+    copyOfProject(name = "copy") {
+      const filter = (file) => !/\/(node_modules|\.git)$/.test(file);
+      cpSync(ROOT, join(root, name), { recursive: true, verbatimSymlinks: true, filter });
+      return join(root, name);
+    },
+
+    /** Every file and link under HOME, to show that nothing changed. */
+    snapshot() {
+      const names = [...new Bun.Glob("**").scanSync({ cwd: home, dot: true, onlyFiles: false })].sort();
+      return names
+        .filter((name) => !name.startsWith(".bun"))
+        .map((name) => {
+          const stats = lstatSync(path(name));
+          if (stats.isSymbolicLink()) return [name, readlinkSync(path(name))];
+          return [name, stats.isFile() && readFileSync(path(name), "latin1")];
+        });
+    },
+
     notes: () => box.sql("select * from notes order by id"),
     wrongs: () => box.notes().map(({ wrong }) => wrong),
     log: () => box.read(".claude/english-notes.log"),
@@ -128,5 +161,6 @@ export function sandbox(homeName = "home") {
       writeFileSync(path(name), content);
     },
   };
+  box.installClient("2.1.358");
   return box;
 }

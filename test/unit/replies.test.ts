@@ -6,6 +6,7 @@ import { bullet, comment, correction, withNotes } from "../support/transcripts.t
 const note = correction({ wrong: "do a mistake", correct: "make a mistake" });
 const json = JSON.stringify(note);
 const section = `## English Notes\n${bullet(note)}`;
+const README = "```markdown\n# App\n```bash\nnpm i\n```\nThe end.\n```";
 const prefixed = (prefix, text) => text.replace(/^/gm, prefix);
 
 test.each([
@@ -26,6 +27,16 @@ test.each([
   ["--> in a string", comment(JSON.stringify([{ ...note, explanation: 'do --> make, not "}" or \\' }]))],
   ["after a quoted example", `\`\`\`\n${withNotes("example")}\n\`\`\`\n${withNotes(note)}`],
   ["after a fence in a list", `1. \`\`\`sh\n   ls\n   \`\`\`\n\n${withNotes(note)}`],
+  ["after a README with a block inside", `${README}\n\n${withNotes(note)}`],
+  ["after a README and a quoted example", `${README}\n\`\`\`\n${withNotes("example")}\n\`\`\`\n${withNotes(note)}`],
+  [
+    "after a fence that opens behind prose",
+    `Run: \`\`\`bash\nls\n\`\`\`\n\`\`\`\n${withNotes("example")}\n\`\`\`\n${withNotes(note)}`,
+  ],
+  ["after a fence that never closes", `~~~sh\nls\n\n${withNotes(note)}`],
+  ["with a fence inside, after one that never closes", `\`\`\`\nls\n${comment(`\`\`\`json\n[${json}]\n\`\`\``)}`],
+  ["an item with no fix", `${section}\n${comment('[{"wrong":"do a mistake","rule_id":"make-vs-do"}]')}`],
+  ["an item with no mistake", `${section}\n${comment('[{"correct":"make a mistake","rule_id":"make-vs-do"}]')}`],
   ["after a mention", `I add a <!-- english-notes marker.\n\n${withNotes(note)}`],
 ])("reads JSON: %s", (_, reply) => {
   expect(extractCorrections(reply)).toMatchObject([
@@ -44,6 +55,17 @@ test.each([
 ])("falls back to bullets: %s", (_, reply) => {
   expect(extractCorrections(reply)).toMatchObject([
     { wrong: note.wrong, correct: note.correct, rule_id: "novel", explanation: "because" },
+  ]);
+});
+
+test("a bullet that the JSON leaves out is stored, and one that quotes more is not stored twice", () => {
+  const bullets = [
+    correction({ wrong: "I always do a mistake", correct: "I always make a mistake" }),
+    correction("second"),
+  ].map(bullet);
+  expect(extractCorrections(`## English Notes\n${bullets.join("\n")}\n${comment(json)}`)).toMatchObject([
+    { wrong: note.wrong, rule_id: "make-vs-do" },
+    { wrong: "second", rule_id: "novel" },
   ]);
 });
 

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
-import { parseRules } from "../../hooks/lib/english/rules.ts";
+import { parseRules } from "../../hooks/lib/english/rule-file.ts";
 import { extractCorrections } from "../support/notes.ts";
 import { ROOT, sandbox } from "../support/sandbox.ts";
 import { withNotes } from "../support/transcripts.ts";
@@ -17,7 +17,8 @@ const SHELL_IDS =
   misunderstand-prefix-glued third-person-singular-s less-vs-fewer-countable spelling`.split(/\s+/);
 
 test("every line of the taxonomy is a rule with an example, and the shell version's ids remain", () => {
-  const taxonomy = parseRules(rules);
+  const taxonomy = new Map(parseRules(rules).rules.map((rule) => [rule.id, rule]));
+  expect(parseRules(rules).unread).toEqual([]);
   expect(taxonomy.size).toBe(rules.match(/^- /gm).length);
   expect([...taxonomy.values()].filter(({ text, category }) => !category || !/ → .* \(.+\)$/.test(text))).toEqual([]);
   expect(SHELL_IDS.filter((id) => !taxonomy.has(id))).toEqual([]);
@@ -49,4 +50,46 @@ test.each([
   expect(box.notes().map(({ rule_id }) => rule_id)).toEqual(expected);
   expect(JSON.parse(box.notes()[0].raw).rule_id).toBe("My_Rule");
   expect(box.log().includes("no rules")).toBe(/no rules|empty/.test(name));
+});
+
+test.each([
+  "- be-agree:I am agree → I agree",
+  "- be-agree : I am agree → I agree",
+  "-be-agree: I am agree → I agree",
+  "1. be-agree: I am agree → I agree",
+  "  * **be-agree**: I am agree → I agree",
+  "- `Be_Agree` — I am agree → I agree",
+  "be-agree: I am agree → I agree",
+  "### verbs\n- be-agree: I am agree → I agree",
+  "### My verbs\n- **be-agree:** I am agree → I agree",
+  "### state-verbs\n- be-agree: I am agree → I agree",
+])("%j is a rule of its category", (line) => {
+  expect(parseRules(`## grammar\n${line}\n`)).toEqual({
+    rules: [{ id: "be-agree", category: "grammar", text: "I am agree → I agree" }],
+    unread: [],
+  });
+});
+
+test.each(["- be agree: a → b", "- be-agree a → b", "I am agree → I agree", "| be-agree | a → b |", "- be-agree"])(
+  "%j is named by its line number",
+  (line) => {
+    expect(parseRules(`# Mine\nSome words of mine: read them.\n${line}`)).toEqual({ rules: [], unread: [3] });
+  },
+);
+
+test("a subheading drops no rule, even one with no hyphen and no example", () => {
+  expect(parseRules("## grammar\n### marks\n- punctuation: use commas").rules).toMatchObject([{ id: "punctuation" }]);
+});
+
+test("the shell version's rules read as sentences, and its list of categories is not rules", () => {
+  const rule =
+    "### age-with-be\n- **name:** Age takes be\n- **category:** grammar\n- **pt_calque:** true\n- **note:** Say I am 30.";
+  const categories = "## Categories\n- `grammar` — the shape of a sentence\n- be-agree: a → b";
+  expect(parseRules(`## Rules\n${rule}\n${categories}`)).toEqual({
+    rules: [
+      { id: "age-with-be", category: "grammar", text: "Age takes be. Say I am 30." },
+      { id: "be-agree", category: null, text: "a → b" },
+    ],
+    unread: [],
+  });
 });

@@ -18,7 +18,48 @@ test.each([
   ["исправь этот bug", 0],
   ["Translate this to the form of a title\nnão sei o que fazer", 8],
   ["Add São Paulo to the list", 6],
+  ["It fails with TypeError: cannot read the properties of undefined", 3],
+  ["The job that ran last night at 10:11:12 has an ERROR in it", 12],
+  ["Note: this is urgent\n- [ ] fix the header\n- [x] add a test", 10],
+  ["$ make\nnothing to be done\nthen I tried this\n$ make all\nwhat is wrong?", 7],
   ["", 0],
 ])("%j has %d English words", (prompt, words) => {
   expect(countEnglishWords(prompt)).toBe(words);
+});
+
+test.each([
+  [
+    "docker",
+    "api-1  | [2026-02-03 10:11:12,345] ERROR in main: the request was not valid\napi-1  | the connection is closed\ndb-1   | ready to accept connections",
+  ],
+  [
+    "syslog",
+    "Feb  3 10:11:12 host app[12]: could not open the file\nFeb  3 10:11:13 host app[12]: it will be tried again",
+  ],
+  [
+    "Python",
+    "Traceback (most recent call last):\n  File \"app.py\", line 3, in <module>\n    raise first\nKeyError: 'id'\n\nDuring handling of the above exception, another exception occurred:\n\nThe value is not in the list\nrequests.exceptions.ConnectionError: the host is not reachable",
+  ],
+  [
+    "Java",
+    'Exception in thread "main" java.lang.IllegalStateException: the pool is closed\nat com.shop.Pool.take(Pool.java:12)\nCaused by: java.io.IOException: the pipe is broken\n... 12 more',
+  ],
+  [
+    "tsc",
+    "src/app.ts(3,7): error TS2322: Type 'string' is not assignable to type 'number'.\n  The expected type comes from property 'id' which is declared here",
+  ],
+  [
+    "git",
+    "error: failed to push some refs\nhint: Updates were rejected because the tip of your current branch is behind\nhint: its remote counterpart.",
+  ],
+  [
+    "React",
+    "Uncaught Error: Hydration failed because the server HTML did not match the client.\nThis can happen if a component used a date which changes each time it is called.\nat throwOnHydrationMismatch (react-dom.js:12:9)",
+  ],
+  [
+    "a test runner",
+    "FAIL src/cart.test.ts\n● the cart adds up the prices\nExpected the total to be the sum\nat Object.run (cart.test.ts:8:3)",
+  ],
+])("output pasted from %s has no typed words", (_, paste) => {
+  expect(countEnglishWords(`Why does this fail?\n${paste}\n\nFix it and add a test.`)).toBe(10);
 });

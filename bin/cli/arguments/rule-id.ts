@@ -1,4 +1,5 @@
-import { isRule, NOVEL, normalizeId, type Rules } from "../../../hooks/lib/english/rules.ts";
+import { normalizeId } from "../../../hooks/lib/english/rule-file.ts";
+import { isRule, NOVEL, type Rules } from "../../../hooks/lib/english/rules.ts";
 import { UsageError } from "./parse.ts";
 import { didYouMean } from "./suggest.ts";
 

@@ -5,7 +5,7 @@ import { isRight } from "../../../hooks/lib/learning/grading.ts";
 import { cardNotes, saveBox } from "../../../hooks/lib/store/cards.ts";
 import type { Database } from "../../../hooks/lib/store/database.ts";
 import { EVERYTHING } from "../../../hooks/lib/store/filter.ts";
-import { forget } from "../../../hooks/lib/store/forget.ts";
+import { forget, wipeTraces } from "../../../hooks/lib/store/forget.ts";
 import { storedRuleIds } from "../../../hooks/lib/store/reports.ts";
 import { localDay } from "../../../hooks/lib/text/time.ts";
 import { type Arguments, positiveInteger } from "../arguments/parse.ts";
@@ -13,7 +13,7 @@ import { readRuleId } from "../arguments/rule-id.ts";
 import { NO_DATA_YET, openHistory } from "../history.ts";
 import { markChanges } from "../terminal/changes.ts";
 import { print, say } from "../terminal/output.ts";
-import { openPrompt } from "../terminal/prompt.ts";
+import { isYes, openPrompt } from "../terminal/prompt.ts";
 import { inColor, paint, plain, plural } from "../terminal/style.ts";
 
 type Ask = (question: string) => Promise<string>;
@@ -64,12 +64,13 @@ async function practise(db: Database, card: Card, ask: Ask): Promise<Outcome | u
   if (isRight(answer, card.wrong, card.correct)) return promote(db, card);
   saveBox(db, card.ids, 0);
   const reply = await ask(`${paint("red", "Missed.")} Enter goes on, y if yours is right too, /forget: `);
-  if (/^y(es)?$/i.test(reply)) return promote(db, card);
+  if (isYes(reply)) return promote(db, card);
   return reply.toLowerCase() === "/forget" ? erase(db, card) : "missed";
 }
 
 function erase(db: Database, { ids }: Card): Outcome {
   forget(db, ids);
+  wipeTraces(db);
   say("Forgotten.");
   return "forgotten";
 }

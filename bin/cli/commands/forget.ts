@@ -1,16 +1,55 @@
-import { forget, repeatsOf } from "../../../hooks/lib/store/forget.ts";
+import { isatty } from "node:tty";
+import {
+  correctionsWithIds,
+  forget,
+  hasTraces,
+  idsInProject,
+  repeatsOf,
+  wipeTraces,
+} from "../../../hooks/lib/store/forget.ts";
+import { knownProjects } from "../../../hooks/lib/store/reports.ts";
 import { assertStored } from "../../../hooks/lib/store/retag.ts";
-import { type Arguments, readIds } from "../arguments/parse.ts";
+import { type Arguments, readIds, UsageError } from "../arguments/parse.ts";
+import { didYouMean } from "../arguments/suggest.ts";
 import { openHistory } from "../history.ts";
+import { markChanges } from "../terminal/changes.ts";
 import { say } from "../terminal/output.ts";
-import { plural } from "../terminal/style.ts";
+import { isYes, openPrompt } from "../terminal/prompt.ts";
+import { plain, plural } from "../terminal/style.ts";
 
-export function run({ args }: Arguments): void {
-  const ids = readIds(args);
-  using db = openHistory();
+export async function run({ args, flags: { project } }: Arguments): Promise<void> {
+  const hasProject = project !== undefined;
+  const hasIds = args.length > 0;
+  if (hasProject === hasIds) throw new UsageError("forget needs either ids or --project, as in: forget 12 15");
+  const given = readIds(args);
+  using db = openHistory({ wipe: false });
+  if (hasTraces(db)) {
+    wipeTraces(db);
+    say("Finished erasing what you forgot before.");
+    // This is the same command again, after it was interrupted.
+    if (hasProject ? !knownProjects(db).includes(project) : !correctionsWithIds(db, given).length) return;
+  }
+
+  if (hasProject && !knownProjects(db).includes(project)) {
+    throw new Error(`nothing is stored for the project "${project}"${didYouMean(project, knownProjects(db))}`);
+  }
+  const ids = hasProject ? idsInProject(db, project) : given;
   assertStored(db, ids);
-  const repeats = repeatsOf(db, ids);
-  forget(db, ids);
-  say(`Forgot ${plural(ids.length, "correction")}.`);
+  const count = plural(ids.length, "correction");
+  if (hasProject && !(await confirmed(`Erase ${plain(project)} and its ${count} for good?`)))
+    return say("Nothing was erased.");
+
+  const [erased, repeats] = [correctionsWithIds(db, ids), repeatsOf(db, ids)];
+  forget(db, ids, project);
+  say(`Forgot ${count}.`);
+  for (const { id, wrong, correct } of erased) say(markChanges(wrong, correct).join(" → "), `  ${id}: `);
   if (repeats.length) say(`The same text is still stored under id ${repeats.join(" ")}.`);
+  wipeTraces(db);
+}
+
+/** A script cannot answer, so only a person at a terminal is asked. */
+async function confirmed(question: string): Promise<boolean> {
+  if (!isatty(0)) return true;
+  using input = openPrompt();
+  return isYes(await input.ask(`${question} [y/N] `));
 }

@@ -6,7 +6,7 @@ import type { ExportRecord } from "../../../hooks/lib/store/records.ts";
 import type { Arguments } from "../arguments/parse.ts";
 import { readJsonl } from "../formats/jsonl.ts";
 import { openHistory } from "../history.ts";
-import { say } from "../terminal/output.ts";
+import { say, warn } from "../terminal/output.ts";
 import { plural } from "../terminal/style.ts";
 
 export async function run({ args: [path = ""] }: Arguments): Promise<void> {
@@ -15,13 +15,16 @@ export async function run({ args: [path = ""] }: Arguments): Promise<void> {
   const { corrections, turns, erased } = await mergeRecords(db, recordsIn(path));
   const forgot = erased ? ` Forgot ${plural(erased, "correction")}.` : "";
   say(`Added ${plural(corrections, "correction")} and ${plural(turns, "turn")}.${forgot}`);
-  if (erased) wipeTraces(db);
+  wipeTraces(db);
 }
 
 async function* recordsIn(path: string): AsyncGenerator<ExportRecord> {
+  const name = path === "-" ? "stdin" : path;
+  const onCut = (missing: number): void =>
+    warn(`${name} is cut short: it lacks ${plural(missing, "record")}. Export it again, and import the new file`);
   try {
-    yield* readJsonl(path === "-" ? process.stdin : createReadStream(path));
+    yield* readJsonl(path === "-" ? process.stdin : createReadStream(path), onCut);
   } catch (error) {
-    throw new Error(`${path === "-" ? "stdin" : path}: ${causeOf(error)}; nothing was imported`);
+    throw new Error(`${name}: ${causeOf(error)}; nothing was imported`);
   }
 }

@@ -1,6 +1,7 @@
 // Am I improving, and what do I study?
 import { loadRules } from "../../../hooks/lib/english/rules.ts";
-import { rulesToStudy, STUDY_DAYS, type StudyItem } from "../../../hooks/lib/learning/focus.ts";
+import { rulesToStudy, STUDY_DAYS, type StudyItem, studyPeriod } from "../../../hooks/lib/learning/focus.ts";
+import { ratedTurns } from "../../../hooks/lib/learning/rate.ts";
 import {
   byDay,
   type Comparison,
@@ -12,7 +13,8 @@ import {
   totalOf,
   type Verdict,
 } from "../../../hooks/lib/learning/verdict.ts";
-import { type CountedTurn, countedTurns, uncountedErrors } from "../../../hooks/lib/store/rates.ts";
+import { EVERYTHING } from "../../../hooks/lib/store/filter.ts";
+import { type CountedTurn, hasHistory, uncountedErrors } from "../../../hooks/lib/store/rates.ts";
 import { hasCorrections } from "../../../hooks/lib/store/reports.ts";
 import { localMonth, localWeek, parseStored } from "../../../hooks/lib/text/time.ts";
 import { isFiltered, readFilter } from "../arguments/filter.ts";
@@ -40,12 +42,12 @@ export async function run({ flags }: Arguments): Promise<void> {
   const filter = readFilter(flags);
   const unit = flags.weekly ? "week" : "month";
   using db = openHistory();
-  const counted = countedTurns(db, filter);
+  const { turns: counted, muted } = ratedTurns(db, filter);
   const grouped = Map.groupBy(counted, ({ ts }) => UNITS[unit].nameOf(parseStored(ts)));
   const periods = [...grouped].map(([name, turns]) => ({ name, turns, ...totalOf(turns) }));
   const [earlier, later] = poolEnds(periods.slice(-UNITS[unit].inAYear));
   const comparison = compareRates(byDay(turnsOf(earlier)), byDay(turnsOf(later)));
-  const study = rulesToStudy(db, filter, loadRules(), counted);
+  const study = rulesToStudy(db, loadRules(), filter, ratedTurns(db, EVERYTHING).turns);
   const rows = periods.toReversed().map(({ name, turns, words, errors }) => ({
     [unit]: name,
     prompts: turns.length,
@@ -54,9 +56,9 @@ export async function run({ flags }: Arguments): Promise<void> {
     per_100_words: per100Words({ words, errors }),
   }));
 
-  if (flags.json) return print(toJson({ [`${unit}s`]: rows, verdict: comparison.verdict, study }));
+  if (flags.json) return print(toJson({ [`${unit}s`]: rows, verdict: comparison.verdict, study, muted }));
   const uncounted = uncountedErrors(db, filter);
-  if (!rows.length && !uncounted && !study.length) {
+  if (!rows.length && !uncounted && !study.length && !muted.length) {
     return say(hasCorrections(db) && isFiltered(filter) ? "No prompts match." : NO_DATA_YET);
   }
   if (rows.length) {
@@ -72,7 +74,12 @@ export async function run({ flags }: Arguments): Promise<void> {
   if (uncounted) {
     say(`Left out of the rate: ${plural(uncounted, "correction")} with no word count, such as the shell version's.`);
   }
-  printStudy(study);
+  if (muted.length) {
+    say(
+      `Left out of the rate: ${plain(muted.join(", "))}. You wrote a lot there and got no corrections, so the notes seem to be off.`,
+    );
+  }
+  printStudy(study, hasHistory(db, { ...filter, since: null, until: studyPeriod(filter).since }));
 }
 
 function evidence({ interval }: Comparison, earlier: Period[], later: Period[], unit: string): string {
@@ -99,10 +106,10 @@ const TRENDS: Record<Verdict, string> = {
   "not enough data": "too few to show a trend",
 };
 
-function printStudy(study: StudyItem[]): void {
+function printStudy(study: StudyItem[], hasPast: boolean): void {
   if (study.length) print(`\n${paint("bold", `To study, from the last ${STUDY_DAYS} days:`)}`);
   for (const [at, { rule_id, hits, previous_hits, trend, rule, examples }] of study.entries()) {
-    const counts = `${plural(hits, "hit")}, ${previous_hits} in the ${STUDY_DAYS} days before`;
+    const counts = plural(hits, "hit") + (hasPast ? `, ${previous_hits} in the ${STUDY_DAYS} days before` : "");
     print();
     say(`${paint("bold", plain(rule_id))}: ${counts}; ${TRENDS[trend]}`, `${at + 1}. `);
     if (rule) say(paint("dim", plain(rule)), "   ");

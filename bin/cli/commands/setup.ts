@@ -1,35 +1,70 @@
-// Installs or removes everything around the hook.
-import { existsSync } from "node:fs";
+// Installs or removes everything around the hooks.
+import { existsSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
 import { findTranscripts, transcriptsFolder } from "../../../hooks/lib/claude/transcript-files.ts";
 import { databasePath, tilde } from "../../../hooks/lib/paths.ts";
-import { openDatabase } from "../../../hooks/lib/store/database.ts";
-import { type Arguments, UsageError } from "../arguments/parse.ts";
+import { databaseFiles, openDatabase } from "../../../hooks/lib/store/database.ts";
+import { type Arguments, type Flags, UsageError } from "../arguments/parse.ts";
 import { printResults, runChecks } from "../doctor/checks.ts";
-import type { Change } from "../install/change.ts";
+import { applyAll, type Change, makeFolder } from "../install/change.ts";
 import { planImport, planUnimport } from "../install/claude-md.ts";
+import { clientVersion, HOOKS, unknownEvents } from "../install/client.ts";
 import { planLinks, planUnlinks } from "../install/links.ts";
-import { HOOKS, planHooks } from "../install/settings.ts";
+import { planHooks } from "../install/register.ts";
 import { print, say } from "../terminal/output.ts";
 import { plain } from "../terminal/style.ts";
 
 export function run({ flags }: Arguments): void {
   if (flags.remove && flags["show-payload"]) throw new UsageError("--remove and --show-payload do not go together");
-  const events = HOOKS.map(({ event }) => event).filter(
-    (event) => event !== (flags["show-payload"] && "MessageDisplay"),
-  );
   // Register hooks after linking their scripts; unregister them before unlinking.
   const changes = flags.remove
     ? [...planHooks([]), ...planUnimport(), ...planUnlinks()]
-    : [...planLinks(), ...planDatabase(), ...planImport(), ...planHooks(events)];
+    : [...planLinks(), ...planDatabase(), ...planImport(), ...planEvents(flags)];
+  if (!flags["dry-run"]) applyOrExplain(changes);
 
-  for (const { lines, apply } of changes) {
-    if (!flags["dry-run"]) apply?.();
-    for (const [at, line] of lines.entries()) say(plain(line), at ? "  " : flags["dry-run"] ? "would " : "");
+  for (const { lines } of changes) {
+    const [title = "", ...details] = lines.map(plain);
+    say(title, flags["dry-run"] ? "would " : "");
+    for (const detail of details) say(detail, "  ");
   }
   if (!changes.some(({ apply }) => apply)) say("Nothing to change.");
   if (flags["dry-run"]) return;
   if (flags.remove) say(`Your data stays in ${plain(tilde(databasePath()))}.`);
   else checkAndAdvise();
+}
+
+function applyOrExplain(changes: Change[]): void {
+  try {
+    applyAll(changes);
+  } catch (error) {
+    const steps = changes.flatMap(({ byHand }) => byHand ?? []);
+    if (steps.length)
+      print(`Setup could not finish. You can edit by hand, and then run it again.\n\n${steps.join("\n\n")}\n`);
+    throw error;
+  }
+}
+
+function planEvents(flags: Flags): Change[] {
+  const version = clientVersion();
+  const unknown = unknownEvents(version);
+  const unwanted = flags["show-payload"] ? [...unknown, "MessageDisplay"] : unknown;
+  const events = HOOKS.map(({ event }) => event).filter((event) => !unwanted.includes(event));
+  const skipped = unknown.map((event) => ({
+    lines: [`skip the ${event} hook: Claude Code ${version} does not know it`],
+  }));
+  return [...skipped, ...planHooks(events)];
+}
+
+function planDatabase(): Change[] {
+  const path = databasePath();
+  const apply = (undo: DisposableStack): void => {
+    makeFolder(dirname(path), undo);
+    undo.defer(() => {
+      for (const file of databaseFiles(path)) rmSync(file);
+    });
+    openDatabase().close();
+  };
+  return existsSync(path) ? [] : [{ lines: [`create ${tilde(path)}`], apply }];
 }
 
 function checkAndAdvise(): void {
@@ -40,11 +75,6 @@ function checkAndAdvise(): void {
   printResults(results);
   print();
   say(hasFailed ? "Next: fix the failed checks, then run eng-stats doctor." : nextStep());
-}
-
-function planDatabase(): Change[] {
-  if (existsSync(databasePath())) return [];
-  return [{ lines: [`create ${tilde(databasePath())}`], apply: () => openDatabase().close() }];
 }
 
 function nextStep(): string {

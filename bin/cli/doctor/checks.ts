@@ -2,28 +2,31 @@
 import { causeOf } from "../../../hooks/lib/errors.ts";
 import { say } from "../terminal/output.ts";
 import { paint, plain } from "../terminal/style.ts";
+import { checkContract, checkRules, checkTaxonomy } from "./contract.ts";
 import * as data from "./data.ts";
 import { type Finding, failure } from "./finding.ts";
-import * as install from "./install.ts";
+import { checkCapture, checkHooks, checkSettings } from "./hooks.ts";
+import { checkBun, checkClient, checkLinks, checkPath } from "./programs.ts";
 
 type Result = Finding & { check: string };
 
 const CHECKS: Record<string, () => Finding> = {
-  links: install.checkLinks,
-  bun: install.checkBun,
-  hooks: install.checkHooks,
-  settings: install.checkSettings,
-  contract: install.checkContract,
-  taxonomy: install.checkTaxonomy,
-  rules: install.checkRules,
-  capture: install.checkCapture,
+  links: checkLinks,
+  bun: checkBun,
+  client: checkClient,
+  hooks: checkHooks,
+  settings: checkSettings,
+  contract: checkContract,
+  taxonomy: checkTaxonomy,
+  rules: checkRules,
+  capture: checkCapture,
   database: data.checkDatabase,
   "search index": data.checkSearchIndex,
   waiting: data.checkWaiting,
   log: data.checkLog,
   "last turn": () => data.checkLast("turns"),
   "last correction": () => data.checkLast("notes"),
-  path: install.checkPath,
+  path: checkPath,
 };
 
 const COLORS = { ok: "green", warn: "yellow", fail: "red" } as const;

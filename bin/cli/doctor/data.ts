@@ -1,12 +1,13 @@
 // Checks of what the hook has stored and logged.
 import { existsSync } from "node:fs";
-import { causeOf } from "../../../hooks/lib/errors.ts";
+import { causeOf, codeOf } from "../../../hooks/lib/errors.ts";
 import { readIfPresent } from "../../../hooks/lib/files.ts";
 import { databasePath, logPath, tilde } from "../../../hooks/lib/paths.ts";
-import { type Database, openDatabase, openIfPresent } from "../../../hooks/lib/store/database.ts";
+import { type Database, NEWER_FORMAT, openDatabase, openIfPresent } from "../../../hooks/lib/store/database.ts";
 import * as health from "../../../hooks/lib/store/health.ts";
 import { turnKey } from "../../../hooks/lib/store/identity.ts";
 import { pendingFiles, readPending } from "../../../hooks/lib/store/pending.ts";
+import { REBUILD_INDEX } from "../../../hooks/lib/store/schema.ts";
 import { DAY_MS, localTime, parseStored } from "../../../hooks/lib/text/time.ts";
 import { plural } from "../terminal/style.ts";
 import { type Finding, failure, ok, warning } from "./finding.ts";
@@ -32,17 +33,17 @@ export function checkDatabase(): Finding {
     health.assertWritable(db);
     return ok(`${tilde(databasePath())} is sound`);
   } catch (error) {
-    const cause = causeOf(error);
-    if (cause.includes("locked"))
-      return warning(cause, "close the program that holds it; corrections wait on disk meanwhile");
-    if (cause.includes("newer")) return failure(cause, "update english-notes");
-    if (!/damaged|malformed|not a database/.test(cause)) return failure(cause, "make the file and its folder writable");
+    const [cause, code] = [causeOf(error), codeOf(error)];
+    if (/^SQLITE_(BUSY|LOCKED)/.test(code))
+      return warning(cause, "close the program that holds it; new corrections wait on disk");
+    if (code === NEWER_FORMAT) return failure(cause, "update english-notes");
+    if (!/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return failure(cause, "make the file and its folder writable");
     return failure(cause, "move the file away, then run eng-stats backfill; see docs/data.md");
   }
 }
 
 export function checkSearchIndex(): Finding {
-  const fix = `run sqlite3 ${tilde(databasePath())} "${health.REBUILD_INDEX}"`;
+  const fix = `run sqlite3 ${tilde(databasePath())} "${REBUILD_INDEX}"`;
   return withDatabase((db) =>
     health.indexMatches(db) ? ok("matches the corrections") : failure("does not match the corrections", fix),
   );

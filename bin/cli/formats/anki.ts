@@ -6,10 +6,13 @@ import type { Filter } from "../../../hooks/lib/store/filter.ts";
 import { plain } from "../terminal/style.ts";
 import { quoted } from "./csv.ts";
 
+/** In a column, because before 25.07.3 Anki ignores a #deck header whose deck does not exist yet. */
+const DECK = "English Notes";
+
 export function* writeAnki(db: Database, filter: Filter): Iterable<string> {
-  yield "#separator:Tab\n#html:false\n#deck:English Notes\n#guid column:1\n#tags column:4\n";
+  yield "#separator:Tab\n#html:false\n#guid column:1\n#tags column:4\n#deck column:5\n";
   for (const { key, wrong, correct, explanation, rule_id } of toCards(cardNotes(db, filter))) {
     const fields = [key, wrong, explanation ? `${correct} — ${explanation}` : correct, rule_id?.replace(/\s+/g, "-")];
-    yield `${fields.map((field) => quoted(plain(field))).join("\t")}\n`;
+    yield `${[...fields, DECK].map((field) => quoted(plain(field))).join("\t")}\n`;
   }
 }

@@ -3,7 +3,14 @@ import { isUtf8 } from "node:buffer";
 import { causeOf } from "../../../hooks/lib/errors.ts";
 import type { Database } from "../../../hooks/lib/store/database.ts";
 import { type Pair, turnKey } from "../../../hooks/lib/store/identity.ts";
-import { type ExportRecord, eachRecord, isCount, isTime, RECORDS } from "../../../hooks/lib/store/records.ts";
+import {
+  type ExportRecord,
+  eachRecord,
+  isCount,
+  isTime,
+  RECORDS,
+  takeSnapshot,
+} from "../../../hooks/lib/store/records.ts";
 import { type Fields, isFields, parseJson } from "../../../hooks/lib/text/fields.ts";
 import { type Line, MAX_LINE_BYTES, readLines } from "../../../hooks/lib/text/lines.ts";
 import { toJson } from "../terminal/style.ts";
@@ -11,47 +18,56 @@ import { toJson } from "../terminal/style.ts";
 const HEADER = { format: "english-notes", version: 1 };
 
 export function* writeJsonl(db: Database): Iterable<string> {
-  yield `${toJson(HEADER)}\n`;
+  yield `${toJson({ ...HEADER, records: takeSnapshot(db) })}\n`;
   for (const record of eachRecord(db)) yield `${toJson(record)}\n`;
 }
 
-/** Throws at the first bad line, and names it. */
-export async function* readJsonl(chunks: AsyncIterable<Buffer>): AsyncGenerator<ExportRecord> {
+/** Throws at the first bad line, and names it. `onCut` hears how many records are missing at the end. */
+export async function* readJsonl(
+  chunks: AsyncIterable<Buffer>,
+  onCut: (missing: number) => void,
+): AsyncGenerator<ExportRecord> {
   let number = 0;
-  let sawHeader = false;
+  let expected: number | undefined;
   for await (const line of readLines(chunks)) {
     number++;
     try {
       const value = parseLine(line);
       if (value === undefined) continue;
       // Exports can be joined end to end.
-      if (!sawHeader || isHeader(value)) checkHeader(value);
-      else yield checkRecord(value);
-      sawHeader = true;
+      if (expected === undefined || isHeader(value)) expected = Math.max(0, expected ?? 0) + readHeader(value);
+      else {
+        yield checkRecord(value);
+        expected--;
+      }
     } catch (error) {
-      throw new Error(`line ${number}: ${causeOf(error)}`);
+      const hint = line.terminated || expected === undefined ? "" : " (the file may be cut short)";
+      throw new Error(`line ${number}: ${causeOf(error)}${hint}`);
     }
   }
-  if (!sawHeader) throw new Error("it is empty");
+  if (expected === undefined) throw new Error("it is empty");
+  if (expected > 0) onCut(expected);
 }
 
 /** Undefined for a blank line. */
 function parseLine({ bytes, tooLong }: Line): unknown {
   if (tooLong) throw new Error(`over ${MAX_LINE_BYTES} bytes long`);
-  if (!isUtf8(bytes)) throw new Error("not UTF-8");
+  if (!isUtf8(bytes)) throw new Error("not UTF-8; import takes only the JSON export, saved as UTF-8");
   const json = bytes.toString().trim();
   const value = parseJson(json);
-  if (json && value === undefined) throw new Error("not JSON, of which each line must be one object");
-  return value;
+  if (!json || value !== undefined) return value;
+  throw new Error("not JSON; import takes only the JSON export, not CSV or Anki files");
 }
 
 const isHeader = (value: unknown): value is Fields => isFields(value) && value.format === HEADER.format;
 
-function checkHeader(value: unknown): void {
+/** Returns how many records follow. An older export does not say. */
+function readHeader(value: unknown): number {
   if (!isHeader(value) || !isCount(value.version)) throw new Error("not the header that eng-stats export writes");
   if (Number(value.version) > HEADER.version) {
     throw new Error(`written by a newer english-notes (export version ${value.version}), so update it`);
   }
+  return isCount(value.records) ? Number(value.records) : 0;
 }
 
 function checkRecord(value: unknown): ExportRecord {

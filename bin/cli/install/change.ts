@@ -1,17 +1,66 @@
-// Changes to the user's own files: planned first, so that --dry-run can show them and a fault stops them all.
-import { copyFileSync, existsSync, lstatSync, mkdirSync, readlinkSync, realpathSync, rmSync, statSync } from "node:fs";
+// Changes to the user's own files. They are planned first, and then made all together or not at all.
+import { isUtf8 } from "node:buffer";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import { dirname, resolve } from "node:path";
+import { causeOf, codeOf } from "../../../hooks/lib/errors.ts";
 import { replaceFile } from "../../../hooks/lib/files.ts";
 import { tilde } from "../../../hooks/lib/paths.ts";
 
 export interface Change {
   /** One line each; the first says what happens. */
   lines: string[];
-  /** Absent where the lines only explain why something stays. */
-  apply?: () => void;
+  /** Puts the reverse of each step on `undo`. Absent where the lines only explain why something stays. */
+  apply?: (undo: DisposableStack) => void;
+  /** What the user can do if we cannot write the file. */
+  byHand?: string;
 }
 
-export const isLink = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
+const REASONS: Record<string, string> = {
+  EACCES: "it is read-only, or its folder is",
+  EPERM: "it is read-only, or its folder is",
+  EROFS: "it is on a read-only disk",
+  EBUSY: "it is mounted as a single file, so it cannot be replaced safely",
+  ENOSPC: "the disk is full",
+  EDQUOT: "your disk quota is full",
+};
+
+export function applyAll(changes: Change[]): void {
+  using undo = new DisposableStack();
+  for (const { lines, apply } of changes) {
+    try {
+      apply?.(undo);
+    } catch (error) {
+      throw new Error(`could not ${lines[0]}: ${REASONS[codeOf(error)] ?? causeOf(error)}; nothing was changed`);
+    }
+  }
+  // All went well, so nothing is undone.
+  undo.move();
+}
+
+export const isLink = (path: string): boolean =>
+  existsSync(`${dirname(path)}/.`) && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
+
+export function assertUtf8(path: string): void {
+  if (!existsSync(path) || isUtf8(readFileSync(path))) return;
+  throw new Error(`${tilde(path)} is not UTF-8. Save it as UTF-8 and run setup again; nothing was changed`);
+}
+
+export function makeFolder(path: string, undo: DisposableStack): void {
+  if (existsSync(path)) return;
+  makeFolder(dirname(path), undo);
+  mkdirSync(path);
+  undo.defer(() => rmdirSync(path));
+}
 
 /** The file at the end of any chain of links, even if it does not exist yet. */
 function finalTarget(path: string, hops = 0): string {
@@ -20,20 +69,27 @@ function finalTarget(path: string, hops = 0): string {
 }
 
 /** Replaces a file's content in one step, through links, keeping its mode and a copy of what it first held. */
-export function rewrite(path: string, content: Buffer, lines: string[]): Change {
+export function rewrite(path: string, content: Buffer, details: string[], byHand: string): Change {
   const target = finalTarget(path);
   const backup = `${path}.before-english-notes`;
-  const exists = existsSync(target);
-  const needsBackup = exists && !existsSync(backup);
-  // With no backup, setup made the file; emptied again, it can go.
-  if (needsBackup && !isLink(path) && /^(\{\})?$/.test(content.toString().trim())) {
-    return { lines: [`remove ${tilde(path)}`], apply: () => rmSync(path) };
-  }
-  const apply = (): void => {
-    mkdirSync(dirname(target), { recursive: true });
-    if (needsBackup) copyFileSync(target, backup);
-    replaceFile(target, content, exists ? statSync(target).mode : 0o666 & ~process.umask());
+  const old = existsSync(target) ? readFileSync(target) : undefined;
+  const mode = old ? statSync(target).mode : 0o666 & ~process.umask();
+  const needsBackup = old && !existsSync(backup);
+  // With no backup, setup made the file. Empty again, it can go.
+  const goes = needsBackup && !isLink(path) && /^(\{\})?$/.test(content.toString().trim());
+  const apply = (undo: DisposableStack): void => {
+    // A rename would replace even a read-only file.
+    if (!(mode & 0o200)) throw new Error("it is read-only");
+    makeFolder(dirname(target), undo);
+    if (needsBackup && !goes) {
+      replaceFile(backup, old, mode);
+      undo.defer(() => rmSync(backup));
+    }
+    if (goes) rmSync(target);
+    else replaceFile(target, content, mode);
+    undo.defer(() => (old ? replaceFile(target, old, mode) : rmSync(target)));
   };
-  const title = `${exists ? "edit" : "create"} ${tilde(path)}${needsBackup ? ` (backup: ${tilde(backup)})` : ""}`;
-  return { lines: [title, ...lines], apply };
+  if (goes) return { lines: [`remove ${tilde(path)}`], apply, byHand };
+  const saved = needsBackup ? [`backup: ${tilde(backup)}`] : [];
+  return { lines: [`${old ? "edit" : "create"} ${tilde(path)}`, ...details, ...saved], apply, byHand };
 }

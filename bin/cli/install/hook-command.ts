@@ -1,34 +1,32 @@
-// The shell command that Claude Code runs for each hook.
-import { MAX_LOG_BYTES } from "../../../hooks/lib/log.ts";
-import { tilde } from "../../../hooks/lib/paths.ts";
+// The shell command that Claude Code runs for each hook, and how we tell our commands from the user's.
 
-const USUAL_BUNS = ["bun", "~/.bun/bin/bun", "/opt/homebrew/bin/bun", "/usr/local/bin/bun"];
-const BUN_LIST = /^for bun in (.*?); do /;
-
-/** A hand-registered command may name its own database. */
+/** A command may name its own database. */
 export const DATABASE_ASSIGNMENT = /\bENGLISH_NOTES_DB=(?:"[^"]*"|'[^']*'|[^\s"'])+ +/;
 
-export const isGenerated = (command: string): boolean => BUN_LIST.test(command);
-
-/** One shell word, written with ~ if it is under the home folder, since people share settings between machines. */
-function shellPath(path: string): string {
-  const [, start = "", rest = ""] = /^(~\/)?(.*)/s.exec(tilde(path)) ?? [];
-  return start + (/^[\w./@+-]+$/.test(rest) ? rest : `'${rest.replaceAll("'", "'\\''")}'`);
+/** `previous` is the command being replaced. `sh` exits 2 if its file is missing, which would block the user. */
+export function hookCommand(script: string, previous = ""): string {
+  const database = DATABASE_ASSIGNMENT.exec(previous)?.[0] ?? "";
+  return `${database}/bin/sh ~/.claude/hooks/run-english-notes.sh ${script} 2>/dev/null || true`;
 }
 
-/** `previous` is the command being replaced. The Buns that other machines added to it are kept. */
-export function hookCommand(script: string, previous = ""): string {
-  const listed = BUN_LIST.exec(previous)?.[1] ?? USUAL_BUNS.join(" ");
-  const running = shellPath(process.execPath);
-  const buns = ` ${listed} `.includes(` ${running} `) ? listed : `${running} ${listed}`;
-  const database = DATABASE_ASSIGNMENT.exec(previous)?.[0] ?? "";
-  const log = "~/.claude/english-notes.log";
-  const logIsFull = `[ -n "$(find ${log} -size +${MAX_LOG_BYTES}c)" ]`;
-  const complain = `echo "$(date -u +%FT%TZ) error: could not run ${script}: Bun or the script is missing or broken" >>${log}`;
-  return [
-    `for bun in ${buns}; do command -v "$bun" >/dev/null && break; done`,
-    // --cwd=/ keeps the open project's .env and bunfig.toml out.
-    `{ ${database}"$bun" --cwd=/ ~/.claude/hooks/${script} || ${logIsFull} || ${complain}; } 2>/dev/null`,
-    "exit 0",
-  ].join("; ");
+const SCRIPT = /(?<![\w-])(?:log|hide)-english-notes\.(?:ts|sh)\b/;
+
+/** Ours, or the shell version's. */
+export const scriptIn = (command: string): string | undefined => SCRIPT.exec(command)?.[0];
+
+/** Version 0.1 wrote the search for Bun into the command itself. */
+const INLINE_LAUNCHER =
+  /^for bun in [^;]+; do command -v "\$bun" >\/dev\/null && break; done; \{ "\$bun" --cwd=\/ [\w~./-]+ \|\| \[ -n "[^"]*" \] \|\| echo "[^"]*" >>[\w~./-]+; \} 2>\/dev\/null; exit 0$/;
+
+const SILENCER = /[12&]?> ?\/dev\/null|2>&1|(?:\|\||;) *(?:true|:|exit 0) *$/g;
+const SHELL_WORD = /(?:"[^"]*"|'[^']*'|[^\s;&|<>])+|\S/g;
+const RUNS_A_SCRIPT = /(?:^|\/)(?:bun|bun\.exe|sh|bash|run-english-notes\.sh)$|^run$|^--cwd=\/$/;
+
+/** Whether the command only runs our script. If it does anything more, it is not ours to replace. */
+export function isOnlyOurs(command: string): boolean {
+  const bare = command.replace(DATABASE_ASSIGNMENT, "").trim();
+  if (INLINE_LAUNCHER.test(bare)) return true;
+  const words = (bare.replace(SILENCER, "").match(SHELL_WORD) ?? []).map((word) => word.replace(/["']/g, ""));
+  const last = words.pop() ?? "";
+  return SCRIPT.test(last) && words.every((word) => RUNS_A_SCRIPT.test(word));
 }

@@ -67,3 +67,6 @@ export function removeJson(text: string, path: JsonPath): string {
   if (after) return text.slice(0, node.start) + text.slice(after.start);
   return text.slice(0, parent.valueStart + 1) + text.slice(parent.end - 1);
 }
+
+/** How many members the array or object at `path` has. */
+export const jsonSize = (text: string, path: JsonPath): number => find(parse(text), path).children.length;

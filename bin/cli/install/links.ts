@@ -1,73 +1,121 @@
-// The links that `stow claude-code` makes, made without Stow.
-import { existsSync, mkdirSync, realpathSync, rmSync, symlinkSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+// The links that `stow claude-code` makes, made without Stow, and one more to the Bun that ran setup.
+import { existsSync, readlinkSync, realpathSync, rmSync, symlinkSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { variable } from "../../../hooks/lib/environment.ts";
 import { readIfPresent } from "../../../hooks/lib/files.ts";
-import { home, PACKAGE_ROOT, tilde } from "../../../hooks/lib/paths.ts";
-import { type Change, isLink } from "./change.ts";
+import { absolutePath, home, PACKAGE_ROOT, tilde } from "../../../hooks/lib/paths.ts";
+import { type Change, isLink, makeFolder } from "./change.ts";
 
 export interface Link {
-  path: string;
-  /** The real file, in this package. */
-  source: string;
-  /** Its stand-in under stow/, which packers drop or turn into a copy. */
-  stowed: string;
+  inHome: string;
+  inPackage: string;
   /** Whether capture needs it. */
-  essential: boolean;
+  essential?: boolean;
+  /** The user may have something of their own under this name. */
+  commonName?: boolean;
 }
 
-const link = (inHome: string, inPackage: string, essential: boolean): Link => ({
-  path: join(home(), inHome),
-  source: join(PACKAGE_ROOT, inPackage),
-  stowed: join(PACKAGE_ROOT, "stow/claude-code", inHome),
-  essential,
-});
-
-const RULES_LINK: Link = link(".claude/english-rules.md", "english-rules.md", true);
-export const CONTRACT_LINK: Link = link(".claude/english-notes.md", "CLAUDE.md.snippet", true);
+const STOP_LINK: Link = {
+  inHome: ".claude/hooks/log-english-notes.ts",
+  inPackage: "hooks/log-english-notes.ts",
+  essential: true,
+};
+const RULES_LINK: Link = { inHome: ".claude/english-rules.md", inPackage: "english-rules.md", commonName: true };
+export const CONTRACT_LINK: Link = {
+  inHome: ".claude/english-notes.md",
+  inPackage: "CLAUDE.md.snippet",
+  essential: true,
+  commonName: true,
+};
 export const LINKS: Link[] = [
-  link(".claude/hooks/log-english-notes.ts", "hooks/log-english-notes.ts", true),
-  link(".claude/hooks/hide-english-notes.ts", "hooks/hide-english-notes.ts", false),
-  link(".claude/hooks/init-db.ts", "hooks/init-db.ts", false),
+  STOP_LINK,
+  { inHome: ".claude/hooks/hide-english-notes.ts", inPackage: "hooks/hide-english-notes.ts" },
+  { inHome: ".claude/hooks/run-english-notes.sh", inPackage: "hooks/run-english-notes.sh" },
+  { inHome: ".claude/hooks/init-db.ts", inPackage: "hooks/init-db.ts" },
   RULES_LINK,
   CONTRACT_LINK,
-  link(".local/bin/eng-stats", "bin/eng-stats", false),
+  { inHome: ".local/bin/eng-stats", inPackage: "bin/eng-stats" },
 ];
 
-/** Whether the link leads to this file in any copy of english-notes, and so is ours to replace or remove. */
-function leadsToACopy({ path, source }: Link): boolean {
-  // Rules reached through another copy may hold the user's edits.
-  if (path === RULES_LINK.path) return false;
-  const inPackage = source.slice(PACKAGE_ROOT.length);
-  const real = isLink(path) && existsSync(path) ? realpathSync(path) : "";
-  const manifest = real.endsWith(inPackage)
-    ? readIfPresent(join(real.slice(0, -inPackage.length), "package.json"))
-    : "";
+/** run-english-notes.sh tries it first. It is outside ~/.claude, which people share between machines. */
+const bunLinkPath = (): string => absolutePath("~/.local/state/english-notes/bun");
+
+export const pathOf = ({ inHome }: Link): string => join(home(), inHome);
+const sourceOf = ({ inPackage }: Link): string => join(PACKAGE_ROOT, inPackage);
+const leadsTo = (path: string, source: string): boolean => existsSync(path) && realpathSync(path) === source;
+
+/** Whether something that we must not replace or remove has the link's name. */
+export function isUsersOwn(link: Link): boolean {
+  const path = pathOf(link);
+  if (!isLink(path)) return existsSync(path) && !leadsTo(path, sourceOf(link));
+  // When a clone is moved, all its links die together. Any other dead link may lead to a disk that is not mounted.
+  if (!existsSync(path)) return Boolean(link.commonName) && rootOf(link) !== rootOf(STOP_LINK);
+  // Rules reached through another copy of english-notes may hold the user's edits.
+  return !leadsTo(path, sourceOf(link)) && (link === RULES_LINK || !leadsToACopy(link));
+}
+
+/** The folder that a link points into, without the part that names the file. */
+function rootOf(link: Link): string | undefined {
+  const path = pathOf(link);
+  if (!isLink(path)) return undefined;
+  const target = resolve(realpathSync(dirname(path)), readlinkSync(path));
+  const ending = [link.inHome, link.inPackage].find((ending) => target.endsWith(`/${ending}`)) ?? "";
+  return target.slice(0, target.length - ending.length);
+}
+
+function leadsToACopy(link: Link): boolean {
+  const real = realpathSync(pathOf(link));
+  if (!real.endsWith(`/${link.inPackage}`)) return false;
+  const manifest = readIfPresent(join(real.slice(0, -link.inPackage.length), "package.json"));
   return /"name":\s*"english-notes"/.test(manifest);
 }
 
-const leadsTo = (path: string, source: string): boolean => existsSync(path) && realpathSync(path) === source;
-const leadsHere = ({ path, source }: Link): boolean => leadsTo(path, source);
+/** Without --no-folding, Stow makes a whole folder a link into this package, and private files land in git. */
+export const isFolded = (link: Link): boolean =>
+  existsSync(pathOf(link)) && realpathSync(dirname(pathOf(link))).startsWith(join(PACKAGE_ROOT, "stow/"));
 
 export function planLinks(): Change[] {
-  return LINKS.filter((link) => !leadsHere(link)).map((link) => {
-    const { path, source, stowed } = link;
-    const replaceable = !existsSync(path) || leadsToACopy(link);
-    if (!replaceable) return { lines: [`keep your own ${tilde(path)}`] };
-    const apply = (): void => {
-      mkdirSync(dirname(path), { recursive: true });
-      rmSync(path, { force: true });
-      // Stow accepts a link as its own only if it is relative and points into the package.
-      symlinkSync(relative(realpathSync(dirname(path)), leadsTo(stowed, source) ? stowed : source), path);
-    };
-    return { lines: [`link ${tilde(path)}`], apply };
+  const changes = LINKS.filter((link) => !leadsTo(pathOf(link), sourceOf(link))).map((link) => {
+    if (isUsersOwn(link)) return { lines: [`keep your own ${tilde(pathOf(link))}`] };
+    // Stow accepts a link as its own only if it points into stow/, which packers drop or turn into copies.
+    const stowed = join(PACKAGE_ROOT, "stow/claude-code", link.inHome);
+    return planLink(pathOf(link), leadsTo(stowed, sourceOf(link)) ? stowed : sourceOf(link));
   });
+  const knowsBun = leadsTo(bunLinkPath(), realpathSync(process.execPath));
+  return knowsBun ? changes : [...changes, planLink(bunLinkPath(), process.execPath)];
 }
 
-/** Without --no-folding, Stow makes a whole folder a link into this package, and private files land in git. */
-export const isFolded = ({ path }: Link): boolean =>
-  existsSync(path) && realpathSync(dirname(path)).startsWith(join(PACKAGE_ROOT, "stow/"));
+function planLink(path: string, target: string): Change {
+  const apply = (undo: DisposableStack): void => {
+    makeFolder(dirname(path), undo);
+    if (isLink(path)) unlink(path, undo);
+    symlinkSync(relative(realpathSync(dirname(path)), target), path);
+    undo.defer(() => rmSync(path));
+  };
+  const repository = repositoryAround(dirname(path));
+  const notice = `It lands inside your dotfiles repository, ${tilde(repository ?? "")}, and works only on this machine.`;
+  return { lines: [`link ${tilde(path)}`, ...(repository ? [notice] : [])], apply };
+}
+
+function repositoryAround(folder: string): string | undefined {
+  const real = existsSync(folder) ? realpathSync(folder) : folder;
+  if (existsSync(join(real, ".git"))) return real;
+  return real === dirname(real) ? undefined : repositoryAround(dirname(real));
+}
+
+function unlink(path: string, undo: DisposableStack): void {
+  const target = readlinkSync(path);
+  rmSync(path);
+  undo.defer(() => symlinkSync(target, path));
+}
 
 export function planUnlinks(): Change[] {
-  const ours = LINKS.filter((link) => isLink(link.path) && !isFolded(link) && (leadsHere(link) || leadsToACopy(link)));
-  return ours.map(({ path }) => ({ lines: [`unlink ${tilde(path)}`], apply: () => rmSync(path) }));
+  if (variable("CLAUDE_CONFIG_DIR")) {
+    const how = "To remove them, run eng-stats setup --remove without CLAUDE_CONFIG_DIR.";
+    return [{ lines: ["keep the shared links, because another profile may use them", how] }];
+  }
+  const ours = LINKS.filter((link) => !isUsersOwn(link) && !isFolded(link)).map(pathOf);
+  return [...ours, bunLinkPath()]
+    .filter(isLink)
+    .map((path) => ({ lines: [`unlink ${tilde(path)}`], apply: (undo) => unlink(path, undo) }));
 }

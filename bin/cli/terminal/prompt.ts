@@ -31,3 +31,5 @@ export function openPrompt(): Prompt {
   };
   return { ask, [Symbol.dispose]: () => reader.close() };
 }
+
+export const isYes = (answer = ""): boolean => /^y(es)?$/i.test(answer);

@@ -6,6 +6,8 @@ import { wrap } from "./wrap.ts";
 
 const GAP = "  ";
 const NARROWEST_SENTENCE = 22;
+/** In a pipe, a wider cell sticks out instead of padding every other row. */
+const WIDEST_PADDED = 100;
 const LONGEST_BAR = 40;
 
 interface Filled extends Column {
@@ -29,7 +31,8 @@ export function printTable(columns: Column[], rows: Row[]): void {
 function fill(column: Column, rows: Row[]): Filled {
   const { name, text = (row: Row): string => plain(row[name]) } = column;
   const cells = rows.map(text);
-  const width = cells.reduce((widest, cell) => Math.max(widest, Bun.stringWidth(cell)), name.length);
+  const widths = cells.map((cell) => Bun.stringWidth(cell)).filter((width) => onTerminal() || width <= WIDEST_PADDED);
+  const width = widths.reduce((a, b) => Math.max(a, b), name.length);
   return { ...column, cells, isNumeric: typeof rows[0]?.[name] === "number", fullWidth: width, width };
 }
 

@@ -25,6 +25,8 @@ const OTHER_ATTACHMENT = /"attachment":\{"type":"(?!queued_command|instructions|
 const STARTS_WITHOUT_TEXT = /"content":\[\{"type":"(?:tool_use|thinking)"/;
 
 const COMMAND_TAG = /^\s*<(?:command-|local-command-|bash-)/;
+const WRITTEN_BY_CLAUDE =
+  /^\s*(?:Implement the following plan:\n|Another Claude session sent a message|This session is being continued from|<(?:teammate|cross-session|agent)-message\b)/;
 
 /** Nothing for a line that is irrelevant, and a `lost` entry for one that is malformed or too long. */
 export function readEntry({ bytes, terminated, tooLong }: Line): Entry | undefined {
@@ -71,13 +73,13 @@ function toEntry(line: Fields, kind: Entry["kind"], text: string): Entry {
 function classify(line: Fields): [kind: Entry["kind"], text: string] {
   const content = isFields(line.message) ? line.message.content : undefined;
   if (line.type === "assistant") return ["reply", textOf(content)];
-  if (line.type === "user") return [userKind(line, content), textOf(content)];
+  if (line.type === "user") return [userKind(line, content), typedText(line, content)];
   const attachment = line.type === "attachment" && isFields(line.attachment) ? line.attachment : {};
   if (attachment.type === "instructions") return ["instructions", JSON.stringify(attachment.files ?? "")];
   // It follows the instructions, and comes even when there are none.
   if (attachment.type === "session_context") return ["instructions", ""];
   const typed = attachment.type === "queued_command" && userKind(attachment, attachment.prompt) === "prompt";
-  return typed ? ["queued", textOf(attachment.prompt)] : ["other", ""];
+  return typed ? ["queued", typedText(attachment, attachment.prompt)] : ["other", ""];
 }
 
 function userKind(line: Fields, content: unknown): Entry["kind"] {
@@ -88,6 +90,12 @@ function userKind(line: Fields, content: unknown): Entry["kind"] {
   const isToolResult = Array.isArray(content) && content.some((block) => block?.type === "tool_result");
   if (line.isMeta || isToolResult || text.startsWith("[Request interrupted")) return "other";
   return origin !== "human" || COMMAND_TAG.test(text) ? "command" : "prompt";
+}
+
+/** A plan or a teammate's message starts a turn like a prompt, but Claude wrote its words. */
+function typedText(line: Fields, content: unknown): string {
+  const text = textOf(content);
+  return line.planContent || WRITTEN_BY_CLAUDE.test(text) ? "" : text;
 }
 
 function textOf(content: unknown): string {

@@ -1,45 +1,50 @@
 // Finds our comments in a reply, and the JSON objects inside them. Every scan moves only forward.
-import { blankInlineCode, fenceTracker, isIndentedOrQuoted } from "../text/markdown.ts";
-import { OPENER } from "./sentinel.ts";
+import { blankInlineCode, inClosedBlock, isIndentedOrQuoted } from "../text/markdown.ts";
+import { CLOSER, OPENER } from "./sentinel.ts";
 
-const CLOSER = /^\s*(?:```\s*)?-->/;
 const MORE_JSON = /^(?:[[\]{,"]|null)/;
 /** A string ends with its line, so that one stray quote cannot swallow the end of the comment. */
 const TOKEN = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|[{}]|\n\s*|-->|<!--/gs;
 
-export interface Scan {
-  /** The outermost JSON objects inside the comments, as text. */
+export interface NotesComment {
+  start: number;
+  end: number;
+  /** What stands between the sentinel and the closing mark, and the outermost JSON objects in it. */
+  body: string;
   objects: string[];
-  /** The lines that are neither quoted nor inside a comment. */
-  lines: string[];
 }
 
-export function scanReply(reply: string): Scan {
-  const scan: Scan = { objects: [], lines: [] };
-  const isFenced = fenceTracker();
+/** `lines` are those that are neither quoted nor inside a comment. */
+export function scanReply(reply: string): { comments: NotesComment[]; lines: string[] } {
+  const comments: NotesComment[] = [];
+  const lines: string[] = [];
+  const allLines = reply.split("\n");
+  const isFenced = inClosedBlock(allLines);
+  const commentEnd = (): number => comments.at(-1)?.end ?? 0;
   let nextLine = 0;
-  let commentEnd = 0;
-  for (const line of reply.split("\n")) {
+  for (const [number, line] of allLines.entries()) {
     const start = nextLine;
     nextLine += line.length + 1;
-    if (start + line.length <= commentEnd) continue;
-    if (start >= commentEnd && (isFenced(line) || isIndentedOrQuoted(line))) continue;
+    if (start + line.length <= commentEnd() || isFenced[number] || isIndentedOrQuoted(line)) continue;
 
-    scan.lines.push(line);
+    lines.push(line);
     for (const { index } of blankInlineCode(line).matchAll(/<!--/g)) {
-      const at = start + index;
-      const opener = at >= commentEnd && OPENER.exec(reply.slice(at))?.[0];
-      if (opener) commentEnd = at + opener.length + readBody(reply.slice(at + opener.length), scan.objects);
+      const comment = start + index >= commentEnd() && readComment(reply, start + index);
+      if (comment) comments.push(comment);
     }
   }
-  return scan;
+  return { comments, lines };
 }
 
-/** Collects the objects of the JSON that starts `text`. Returns where the comment ends, closed or not. */
-function readBody(text: string, objects: string[]): number {
+/** Reads the comment at `start`, closed or not. Nothing if it is not ours. */
+function readComment(reply: string, start: number): NotesComment | undefined {
+  const opener = OPENER.exec(reply.slice(start))?.[0];
+  if (!opener) return undefined;
+  const text = reply.slice(start + opener.length);
+  const objects: string[] = [];
   let depth = 0;
   let objectStart = 0;
-  let end = text.length;
+  let bodyEnd = text.length;
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
     if (token === "{") {
       if (depth === 0) objectStart = index;
@@ -50,10 +55,11 @@ function readBody(text: string, objects: string[]): number {
     }
     const jsonEnded = token.startsWith("\n") && depth === 0 && !MORE_JSON.test(text.slice(index + token.length));
     if (jsonEnded || token === "-->" || token === "<!--") {
-      end = index;
+      bodyEnd = index;
       break;
     }
   }
-  if (depth > 0) objects.push(text.slice(objectStart, end));
-  return end + (CLOSER.exec(text.slice(end))?.[0].length ?? 0);
+  if (depth > 0) objects.push(text.slice(objectStart, bodyEnd));
+  const closer = CLOSER.exec(text.slice(bodyEnd))?.[0] ?? "";
+  return { start, end: start + opener.length + bodyEnd + closer.length, body: text.slice(0, bodyEnd), objects };
 }

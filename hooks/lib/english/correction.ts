@@ -4,7 +4,8 @@ import { cleanText, comparable } from "../text/clean.ts";
 import { type Fields, isFields, parseJson } from "../text/fields.ts";
 import { maskSecrets } from "../text/secrets.ts";
 import type { Correction } from "../turn.ts";
-import { isRule, NOVEL, normalizeId, type Rules } from "./rules.ts";
+import { normalizeId } from "./rule-file.ts";
+import { isRule, NOVEL, type Rules } from "./rules.ts";
 
 const MAX_FIELD_CHARS = 10_000;
 
@@ -45,7 +46,7 @@ function readText(item: Item, field: Field): string | undefined {
   return undefined;
 }
 
-export const isFromJson = ({ raw }: Correction): boolean => raw.startsWith("{");
+export const isFromJson = ({ raw }: { raw: string | null }): boolean => raw?.startsWith("{") === true;
 
 /** Nothing if the item is a placeholder, changes nothing or is too long. */
 export function toCorrection(item: Item, rules: Rules): Correction | undefined {

@@ -1,38 +1,62 @@
-// From the replies of a turn to its corrections.
+// From the replies of a turn to its corrections. The bullets and the JSON may be in different replies.
 import { log } from "../log.ts";
 import { isFields, parseJson } from "../text/fields.ts";
-import type { Correction, Turn } from "../turn.ts";
+import type { Turn } from "../turn.ts";
 import { findBullets, parseBullet } from "./bullets.ts";
 import { scanReply } from "./comment.ts";
-import { type Item, isFromJson, toCorrection, toItem } from "./correction.ts";
+import { type Item, toCorrection, toItem } from "./correction.ts";
 import type { Rules } from "./rules.ts";
+import { twinFinder } from "./twins.ts";
 
 const MAX_PER_REPLY = 500;
 
+interface Notes {
+  items: Item[];
+  bullets: Item[];
+  /** The JSON is missing, broken or too short, so a bullet may be all we have of a correction. */
+  needsBullets: boolean;
+}
+
 export function readNotes(turn: Turn, rules: Rules): Turn {
-  const found = turn.replies.flatMap((reply) => extractCorrections(reply, rules));
-  // Of two sightings the first is stored, and the JSON says more.
-  const corrections = [...found.filter(isFromJson), ...found.filter((correction) => !isFromJson(correction))];
+  const notes = turn.replies.map(readReply);
+  const items = completeItems(notes);
+  const jsonTwinOf = twinFinder(items.filter(isWhole));
+  const loneBullets = notes.flatMap(({ bullets, needsBullets }) => (needsBullets ? bullets : []));
+  const corrections = [...items, ...loneBullets.filter((bullet) => !jsonTwinOf(bullet))].flatMap(
+    (item) => toCorrection(item, rules) ?? [],
+  );
   // Notes prove that the contract was in force.
   return { ...turn, replies: [], corrections, coached: corrections.length ? 1 : turn.coached };
 }
 
-export function extractCorrections(reply: string, rules: Rules): Correction[] {
-  const { objects, lines } = scanReply(reply);
-  const values = withinLimit(objects).map(parseObject);
-  const items = withinLimit(values.flatMap((value) => itemsIn(value)));
-  const fromJson = items.flatMap((item) => toCorrection(item, rules) ?? []);
-  const isBroken = values.includes(undefined);
-  if (fromJson.length && !isBroken) return fromJson;
-
-  if (isBroken) log("note", "a reply's JSON was malformed; its bullets were read instead");
-  const bullets = withinLimit(findBullets(lines)).flatMap((bullet) => parseBullet(bullet) ?? []);
-  const fromBullets = bullets.flatMap((item) => toCorrection(item, rules) ?? []);
-  // A bullet may quote more or less of the sentence than its JSON twin does.
-  const hasTwin = ({ wrong }: Correction): boolean =>
-    fromJson.some((twin) => twin.wrong.includes(wrong) || wrong.includes(twin.wrong));
-  return [...fromJson, ...fromBullets.filter((correction) => !hasTwin(correction))];
+/** Each JSON item, with what it lacks taken from its bullet. */
+function completeItems(notes: Notes[]): Item[] {
+  const items = notes.flatMap(({ items }) => items);
+  const bulletOf = twinFinder(notes.flatMap(({ bullets }) => bullets));
+  const itemOf = twinFinder(items);
+  return items.map((item) => {
+    const bullet = bulletOf(item);
+    if (!bullet) return item;
+    // The bullet may quote more than the item, so its two sides must stay together.
+    const { wrong, correct } = isWhole(item) ? item : bullet;
+    // The bullet's explanation is the fuller one, unless the bullet is really about another item.
+    const isOwn = itemOf(bullet) === item;
+    const explanation = isOwn ? bullet.explanation || item.explanation : item.explanation || bullet.explanation;
+    return { ...item, wrong, correct, explanation };
+  });
 }
+
+function readReply(reply: string): Notes {
+  const { comments, lines } = scanReply(reply);
+  const values = withinLimit(comments.flatMap(({ objects }) => objects)).map(parseObject);
+  const items = withinLimit(values.flatMap((value) => itemsIn(value)));
+  const bullets = withinLimit(findBullets(lines)).flatMap((bullet) => parseBullet(bullet) ?? []);
+  const isBroken = values.includes(undefined);
+  if (isBroken) log("note", "a reply's JSON was malformed; its bullets were read instead");
+  return { items, bullets, needsBullets: isBroken || items.filter(isWhole).length < bullets.length };
+}
+
+const isWhole = ({ wrong, correct }: Item): boolean => wrong !== undefined && correct !== undefined;
 
 function withinLimit<T>(items: T[]): T[] {
   if (items.length > MAX_PER_REPLY) log("error", `skipped the corrections past the first ${MAX_PER_REPLY} of a reply`);
@@ -44,8 +68,9 @@ const parseObject = (text: string): unknown => parseJson(text) ?? parseJson(text
 
 /** The corrections in a value, also inside a wrapper such as `{"notes": […]}`. */
 function itemsIn(value: unknown, depth = 0): Item[] {
+  if (!value || typeof value !== "object" || depth > 4) return [];
   const item = isFields(value) ? toItem(value) : undefined;
-  if (item?.wrong !== undefined && item.correct !== undefined) return [item];
-  if (!value || typeof value !== "object" || depth === 4) return [];
-  return Object.values(value).flatMap((inner) => itemsIn(inner, depth + 1));
+  if (item && isWhole(item)) return [item];
+  const inner = Object.values(value).flatMap((member) => itemsIn(member, depth + 1));
+  return !inner.length && item && (item.wrong || item.correct) ? [item] : inner;
 }

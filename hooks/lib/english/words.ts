@@ -1,10 +1,7 @@
 // Counts the English words that the user typed in a prompt.
-import { blankInlineCode, fenceTracker, isIndentedOrQuoted } from "../text/markdown.ts";
+import { blankInlineCode } from "../text/markdown.ts";
+import { typedLines } from "./pastes.ts";
 
-const NOT_TYPED =
-  /<(pasted_content|system-reminder|ide_[a-z_]{1,30})\b[\s\S]*?(?:<\/\1[^>]{0,80}>|$)|\[(?:Image|Pasted text) #[^\]]{1,40}\]/g;
-const TOOL_OUTPUT =
-  /^\s*(?:\$ |at .{0,300}:\d+|File "|Traceback \(|npm (?:ERR|error|warn)|\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d|\[?(?:INFO|WARN|WARNING|ERROR|DEBUG|FATAL|FAIL)\b|(?:\w{0,40}(?:Error|Exception)|error|fatal|warning|bash)(?: TS\d+|\[\w+\])?: |\S{1,300}:\d+:|@@ |diff --git)/;
 const CODE_TOKEN = /[={}<>|\\]|\w\(|\);/;
 /** Letters between punctuation; camelCase is not a word. */
 const WORD = /^[("'“‘*_]*((?![a-z]+[A-Z])[A-Za-zÀ-ɏ]+(?:['’´`-][A-Za-zÀ-ɏ]+)*)[)"'”’*_.,;:!?…]*$/;
@@ -51,10 +48,8 @@ function tallyLine(line: string): Tally {
 
 /** The denominator of the error rate. A prompt that is mostly in another language counts for nothing. */
 export function countEnglishWords(prompt: string): number {
-  const isFenced = fenceTracker();
   const total = { words: 0, lean: 0 };
-  for (const line of prompt.replace(NOT_TYPED, " ").split("\n")) {
-    if (isFenced(line) || isIndentedOrQuoted(line) || TOOL_OUTPUT.test(line)) continue;
+  for (const line of typedLines(prompt)) {
     const { words, lean } = tallyLine(line);
     total.lean += lean;
     if (lean >= 0) total.words += words;

@@ -1,7 +1,7 @@
 // The few rules worth studying now.
 import { isTeachable, type Rules } from "../english/rules.ts";
 import type { Database } from "../store/database.ts";
-import type { Filter } from "../store/filter.ts";
+import { EVERYTHING, type Filter, passes } from "../store/filter.ts";
 import type { Pair } from "../store/identity.ts";
 import { type CountedTurn, hitsByRule, latestExamples } from "../store/rates.ts";
 import { DAY_MS, parseStored, timestamp } from "../text/time.ts";
@@ -19,28 +19,35 @@ export interface StudyItem {
   examples: Pair[];
 }
 
-export function rulesToStudy(db: Database, filter: Filter, rules: Rules, turns: CountedTurn[]): StudyItem[] {
-  const end = Math.min(Date.now(), filter.until ? parseStored(filter.until).getTime() : Infinity);
-  const daysBack = (days: number): string => {
-    const ts = timestamp(end - days * DAY_MS);
-    return filter.since && filter.since > ts ? filter.since : ts;
-  };
-  const current = { ...filter, since: daysBack(STUDY_DAYS) };
-  const previous = { ...filter, since: daysBack(2 * STUDY_DAYS), until: current.since };
+const daysBefore = (ts: string): string => timestamp(parseStored(ts).getTime() - STUDY_DAYS * DAY_MS);
+
+/** The last days that the filter allows. */
+export function studyPeriod(filter: Filter): Filter & { since: string } {
+  const now = timestamp(Date.now());
+  const start = daysBefore(filter.until && filter.until < now ? filter.until : now);
+  return { ...filter, since: filter.since && filter.since > start ? filter.since : start };
+}
+
+/** Up to three rule ids, each with its count. */
+export function focusRules(db: Database, rules: Rules, filter: Filter = EVERYTHING): [id: string, hits: number][] {
+  return [...hitsByRule(db, studyPeriod(filter))].filter(([id]) => isTeachable(id, rules)).slice(0, 3);
+}
+
+/** `turns` must reach back before the filter's start. */
+export function rulesToStudy(db: Database, rules: Rules, filter: Filter, turns: CountedTurn[]): StudyItem[] {
+  const current = studyPeriod(filter);
+  const previous = { ...filter, since: daysBefore(current.since), until: current.since };
   const previousHits = hitsByRule(db, previous);
-  const worthStudying = [...hitsByRule(db, current)].filter(([id]) => isTeachable(id, rules));
-  return worthStudying.slice(0, 3).map(([rule_id, hits]) => ({
+  const daysOf = (rule: string, period: Filter): Day[] =>
+    byDay(turns.filter((turn) => passes(period, turn)).map((turn) => ({ ...turn, errors: hitsIn(turn, rule) })));
+  return focusRules(db, rules, filter).map(([rule_id, hits]) => ({
     rule_id,
     hits,
     previous_hits: previousHits.get(rule_id) ?? 0,
-    trend: compareRates(daysOf(rule_id, turns, previous), daysOf(rule_id, turns, current)).verdict,
+    trend: compareRates(daysOf(rule_id, previous), daysOf(rule_id, current)).verdict,
     rule: rules.get(rule_id)?.text || null,
     examples: latestExamples(db, current, rule_id),
   }));
 }
 
-/** Each day's words, with only this rule's mistakes as its errors. */
-function daysOf(rule: string, turns: CountedTurn[], { since, until }: Filter): Day[] {
-  const inside = turns.filter(({ ts }) => (!since || ts >= since) && (!until || ts < until));
-  return byDay(inside.map((turn) => ({ ...turn, errors: turn.rules.filter((id) => id === rule).length })));
-}
+export const hitsIn = ({ rules }: CountedTurn, rule: string): number => rules.filter((id) => id === rule).length;

@@ -18,7 +18,8 @@ export interface Comparison {
 export const FEWEST_ERRORS = 15;
 /** About what it takes to show a drop of a quarter. Pooling more would only blur a recent change. */
 const POOLED_ERRORS = 200;
-const Z_95 = 1.96;
+/** With fewer days on either side, we cannot tell how much the days vary. */
+export const FEWEST_DAYS = 3;
 
 export const totalOf = (days: Day[]): Day => ({
   words: days.reduce((sum, { words }) => sum + words, 0),
@@ -32,20 +33,24 @@ export const per100Words = ({ words, errors }: Day): number => Math.round((error
 
 /** A quasi-Poisson test on the log of the rate ratio. */
 export function compareRates(earlier: Day[], later: Day[]): Comparison {
-  if (!earlier.length || !later.length) return { verdict: "not enough data" };
+  if (Math.min(earlier.length, later.length) < FEWEST_DAYS) return { verdict: "not enough data" };
   const [before, after] = [totalOf(earlier), totalOf(later)];
   const sharedRate = (before.errors + after.errors) / (before.words + after.words);
   if (sharedRate * Math.min(before.words, after.words) < FEWEST_ERRORS) return { verdict: "not enough data" };
 
   // Mistakes come in bursts, so the margin widens by how much the days vary beyond pure chance.
-  const dispersion = Math.max(1, (pearson(earlier) + pearson(later)) / Math.max(1, earlier.length + later.length - 2));
+  const freedom = earlier.length + later.length - 2;
+  const dispersion = Math.max(1, (pearson(earlier) + pearson(later)) / freedom);
   // Half an error on each side keeps a count of zero finite.
   const [a, b] = [before.errors + 0.5, after.errors + 0.5];
   const ratio = b / after.words / (a / before.words);
-  const margin = Math.exp(Z_95 * Math.sqrt(dispersion * (1 / a + 1 / b)));
+  const margin = Math.exp(t95(freedom) * Math.sqrt(dispersion * (1 / a + 1 / b)));
   const [low, high] = [ratio / margin, ratio * margin];
   return { verdict: high < 1 ? "better" : low > 1 ? "worse" : "no clear change", interval: [low, high] };
 }
+
+/** Student's t for a 95% interval, by its Cornish-Fisher series. From 4 degrees of freedom it is right within 0.01. */
+const t95 = (freedom: number): number => 1.96 + 2.372 / freedom + 2.823 / freedom ** 2 + 2.556 / freedom ** 3;
 
 /** Pearson's chi-squared: how far the days are from one steady rate. */
 function pearson(days: Day[]): number {

@@ -2,12 +2,13 @@
 import { Database } from "bun:sqlite";
 import { chmodSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { causeOf, codeOf } from "../errors.ts";
+import { causeOf, codedError, codeOf } from "../errors.ts";
 import { databasePath } from "../paths.ts";
 import { MIGRATIONS } from "./schema.ts";
 
 export type { Database };
 
+export const NEWER_FORMAT = "NEWER_FORMAT";
 const LOCK_WAIT_MS = 1800;
 
 /** Opens the database, creating or migrating it. The wait for locks is shared with the first write. */
@@ -21,7 +22,7 @@ export function openDatabase({ path = databasePath(), waitMs = LOCK_WAIT_MS } = 
       return connect(path, deadline);
     } catch (error) {
       const mayRetry = codeOf(error).startsWith("SQLITE_BUSY") && Date.now() < deadline;
-      if (!mayRetry) throw new Error(`${path}: ${causeOf(error)}`);
+      if (!mayRetry) throw codedError(codeOf(error), `${path}: ${causeOf(error)}`);
       // Switching to WAL ignores busy_timeout, so processes that race on a new file retry at random times.
       Bun.sleepSync(5 + Math.random() * 20);
     }
@@ -53,9 +54,7 @@ function connect(path: string, deadline: number): Database {
 function formatOf(db: Database): number {
   const [format = 0] = selectColumn<number>(db, "pragma user_version");
   if (format <= MIGRATIONS.length) return format;
-  throw new Error(
-    `written by a newer english-notes (format ${format}; this one reads ${MIGRATIONS.length}), so update it`,
-  );
+  throw codedError(NEWER_FORMAT, `written by a newer english-notes (format ${format}), so update it`);
 }
 
 function migrate(db: Database): void {
@@ -65,9 +64,10 @@ function migrate(db: Database): void {
     for (const statement of MIGRATIONS.slice(formatOf(db)).flat()) db.run(statement);
     db.run(`pragma user_version = ${MIGRATIONS.length}`);
   });
-  const files = ["", "-wal", "-shm"].map((ending) => db.filename + ending);
-  for (const file of files.filter(existsSync)) chmodSync(file, 0o600);
+  for (const file of databaseFiles(db.filename)) chmodSync(file, 0o600);
 }
+
+export const databaseFiles = (path: string): string[] => [path, `${path}-wal`, `${path}-shm`].filter(existsSync);
 
 /** Takes the lock first. With db.transaction(), Bun 1.3.0 would leave the newest rows in the WAL file on close. */
 export function transact<T>(db: Database, work: () => T): T {

@@ -19,6 +19,10 @@ export function matching(filter: Filter): string {
   return given.map(([, condition]) => condition).join(" and ") || "true";
 }
 
+/** The same condition, for a row that is already loaded. */
+export const passes = ({ since, until, project }: Filter, row: { ts: string; project: string | null }): boolean =>
+  (!since || row.ts >= since) && (!until || row.ts < until) && (!project || row.project === project);
+
 export const NEWEST_FIRST = "order by ts desc, id desc";
 
 /** The condition that takes `ids` as one JSON array. */

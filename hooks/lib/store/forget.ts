@@ -2,25 +2,36 @@
 import { causeOf } from "../errors.ts";
 import { type Database, execute, select, selectColumn, transact } from "./database.ts";
 import { IN_IDS } from "./filter.ts";
-import { assignKeys, type KeyedNote, markForgotten, sessionKey, turnKey } from "./identity.ts";
+import { assignKeys, type KeyedNote, markForgotten, sessionKey, turnKey, wholeTurnKey } from "./identity.ts";
+import { REBUILD_INDEX } from "./schema.ts";
+import { readState, writeState } from "./state.ts";
 
-export function forget(db: Database, ids: number[]): void {
-  transact(db, () => {
-    assignKeys(db);
-    for (const note of select<KeyedNote>(db, `select * from notes where ${IN_IDS}`, { ids: JSON.stringify(ids) })) {
-      // With no turn to name, only its conversation identifies it in a transcript.
-      if (note.turn_id === null) markForgotten(db, sessionKey(note.session_id, note));
-      deleteForGood(db, note);
-    }
-  });
-  wipeTraces(db);
-}
+export const correctionsWithIds = (db: Database, ids: number[]): KeyedNote[] =>
+  select(db, `select * from notes where ${IN_IDS} order by id`, { ids: JSON.stringify(ids) });
+
+export const idsInProject = (db: Database, project: string): number[] =>
+  selectColumn(db, "select id from notes where project = :project", { project });
 
 /** The other corrections with the same wrong text. */
 export function repeatsOf(db: Database, ids: number[]): number[] {
   const sql = `select id from notes
     where wrong <> '' and not ${IN_IDS} and wrong in (select wrong from notes where ${IN_IDS}) order by id`;
   return selectColumn(db, sql, { ids: JSON.stringify(ids) });
+}
+
+/** A project's turns go too: words without their mistakes would look like progress. Call wipeTraces afterwards. */
+export function forget(db: Database, ids: number[], project: string | null = null): void {
+  transact(db, () => {
+    assignKeys(db);
+    for (const note of correctionsWithIds(db, ids)) {
+      // With no turn to name, only its conversation identifies it in a transcript.
+      if (note.turn_id === null) markForgotten(db, sessionKey(note.session_id, note));
+      deleteForGood(db, note);
+    }
+    const turns = selectColumn<string>(db, "delete from turns where project = :project returning id", { project });
+    for (const id of turns) markForgotten(db, wholeTurnKey(id));
+    execute(db, "delete from cursors where json_extract(state, '$.project') = :project", { project });
+  });
 }
 
 /** Leaves only the hashes that the correction goes by. */
@@ -30,14 +41,22 @@ export function deleteForGood(db: Database, note: Omit<KeyedNote, "id">): void {
   execute(db, "delete from notes where key = :key", note);
 }
 
+const forgottenCount = (db: Database): string => String(selectColumn(db, "select count(*) from forgotten")[0]);
+
+/** Whether something was forgotten since the last complete wipe. */
+export const hasTraces = (db: Database): boolean => forgottenCount(db) !== (readState(db, "wiped") ?? "0");
+
 /** Deleted text stays in the index, free pages and the WAL. FTS5's own secure-delete would lock out sqlite3 3.40. */
 export function wipeTraces(db: Database): void {
+  if (!hasTraces(db)) return;
+  const count = forgottenCount(db);
   try {
-    db.run("insert into notes_fts(notes_fts) values ('rebuild')");
+    db.run(REBUILD_INDEX);
     db.run("vacuum");
     const [isBusy] = selectColumn<number>(db, "pragma wal_checkpoint(truncate)");
     if (isBusy) throw new Error("another program is reading the database");
+    writeState(db, "wiped", count);
   } catch (error) {
-    throw new Error(`forgotten, but traces of the text remain in the file until the next forget: ${causeOf(error)}`);
+    throw new Error(`forgotten text is still in the file, so the next command will try again: ${causeOf(error)}`);
   }
 }

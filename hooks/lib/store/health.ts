@@ -1,13 +1,11 @@
 // What doctor asks of the database.
-import { codeOf } from "../errors.ts";
+import { codedError, codeOf } from "../errors.ts";
 import { type Database, selectColumn } from "./database.ts";
-
-export const REBUILD_INDEX = "insert into notes_fts(notes_fts) values ('rebuild')";
 
 export function assertSound(db: Database): void {
   // Newer SQLites include the search index, which has a check and a fix of its own.
   const fault = selectColumn<string>(db, "pragma integrity_check").find((line) => line !== "ok" && !/fts5/i.test(line));
-  if (fault) throw new Error(`${db.filename} is damaged: ${fault}`);
+  if (fault) throw codedError("SQLITE_CORRUPT", `${db.filename} is damaged: ${fault}`);
 }
 
 export function assertWritable(db: Database): void {

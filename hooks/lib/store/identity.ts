@@ -19,6 +19,8 @@ export const digest = (...parts: unknown[]): string => Bun.SHA256.hash(JSON.stri
 // The shell version masked no secrets, so its text is cleaned here to match ours.
 const sentence = (text: string | null): string => comparable(cleanText(text ?? ""));
 
+export const sentencesOf = ({ wrong, correct }: Pair): string => JSON.stringify([sentence(wrong), sentence(correct)]);
+
 /** A correction's identity: (turn, wrong, correct). */
 export const turnKey = (turnId: string, { wrong, correct }: Pair): string =>
   digest("turn", turnId, sentence(wrong), sentence(correct));
@@ -26,6 +28,9 @@ export const turnKey = (turnId: string, { wrong, correct }: Pair): string =>
 /** The nearest thing for a correction whose turn is unknown. */
 export const sessionKey = (session: string | null, { wrong, correct }: Pair): string =>
   digest("session", session, sentence(wrong), sentence(correct));
+
+/** Stands for a turn and all its corrections. */
+export const wholeTurnKey = (turnId: string): string => digest("whole turn", turnId);
 
 export const isForgotten = (db: Database, key: string): boolean => exists(db, "forgotten where key = :key", { key });
 

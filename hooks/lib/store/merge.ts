@@ -2,8 +2,17 @@
 // which is local, so machines agree whatever the order of their imports.
 import { NOVEL } from "../english/rules.ts";
 import { type Database, execute, select, selectColumn, selectEach, transact } from "./database.ts";
+import { IN_IDS } from "./filter.ts";
 import { deleteForGood } from "./forget.ts";
-import { assignKeys, isForgotten, type KeyedNote, markForgotten, sessionKey, turnKey } from "./identity.ts";
+import {
+  assignKeys,
+  isForgotten,
+  type KeyedNote,
+  markForgotten,
+  sessionKey,
+  turnKey,
+  wholeTurnKey,
+} from "./identity.ts";
 import { type ExportRecord, RECORDS, type RecordType } from "./records.ts";
 import { mergeTurn } from "./turns.ts";
 
@@ -47,10 +56,11 @@ export async function mergeRecords(db: Database, records: AsyncIterable<ExportRe
     for (const { key } of staged<{ key: string }>("forgotten")) markForgotten(db, key);
     for (const turn of staged<never>("turn")) mergeTurn(db, turn);
     for (const note of staged<Note>("correction")) mergeNote(db, note);
+    eraseForgottenTurns(db);
     const erased = eraseForgotten(db);
     joinDoubles(db);
     const corrections = Math.max(0, size("notes") - notesBefore + erased);
-    return { corrections, turns: size("turns") - turnsBefore, erased };
+    return { corrections, turns: Math.max(0, size("turns") - turnsBefore), erased };
   });
 }
 
@@ -95,6 +105,11 @@ function eraseForgotten(db: Database): number {
   for (const note of notes) deleteForGood(db, note);
   // Erasing one row forgets its other keys too, and those can match more rows.
   return notes.length ? notes.length + eraseForgotten(db) : 0;
+}
+
+function eraseForgottenTurns(db: Database): void {
+  const ids = selectColumn<string>(db, "select id from turns").filter((id) => isForgotten(db, wholeTurnKey(id)));
+  execute(db, `delete from turns where ${IN_IDS}`, { ids: JSON.stringify(ids) });
 }
 
 /** One correction can be held under two keys: as the shell version's row, and as another machine's backfill. */

@@ -1,11 +1,12 @@
 // The words and mistakes of the turns that Claude was there to correct.
 import { SPELLING } from "../english/rules.ts";
-import { type Database, select, selectColumn } from "./database.ts";
+import { type Database, exists, select, selectColumn } from "./database.ts";
 import { type Filter, matching } from "./filter.ts";
 import type { Pair } from "./identity.ts";
 
 export interface CountedTurn {
   ts: string;
+  project: string | null;
   model: string | null;
   words: number;
   errors: number;
@@ -22,12 +23,12 @@ const WITH_COUNTED = `with contracts as (select session_id, min(ts) as began fro
     where words > 0 and (coached = 1 or ts >= began or (coached is null and began is not null)))`;
 
 /** Oldest first. */
-export function countedTurns(db: Database, filter: Filter): CountedTurn[] {
+export function countedTurns(db: Database): CountedTurn[] {
   const sql = `${WITH_COUNTED},
     marks as (select turn_id, sum(${IS_ERROR}) as errors, json_group_array(rule_id) as rules from notes group by 1)
-    select ts, model, words, coalesce(errors, 0) as errors, coalesce(rules, '[]') as rules
-    from counted left join marks on turn_id = id where ${matching(filter)} order by ts`;
-  const rows = select<Omit<CountedTurn, "rules"> & { rules: string }>(db, sql, filter);
+    select ts, project, model, words, coalesce(errors, 0) as errors, coalesce(rules, '[]') as rules
+    from counted left join marks on turn_id = id order by ts`;
+  const rows = select<Omit<CountedTurn, "rules"> & { rules: string }>(db, sql);
   return rows.map((row) => ({ ...row, rules: JSON.parse(row.rules) }));
 }
 
@@ -50,3 +51,6 @@ export function latestExamples(db: Database, filter: Filter, rule: string): Pair
     group by wrong, correct order by max(ts) desc, max(id) desc limit 2`;
   return select(db, sql, { ...filter, rule });
 }
+
+export const hasHistory = (db: Database, filter: Filter): boolean =>
+  ["notes", "turns"].some((table) => exists(db, `${table} where ${matching(filter)}`, filter));

@@ -1,6 +1,6 @@
 // The rows that travel between machines, and the values that each field may hold.
 import type { Fields } from "../text/fields.ts";
-import { type Database, exists, transact } from "./database.ts";
+import { type Database, exists, selectColumn, selectEach, transact } from "./database.ts";
 import { assignKeys } from "./identity.ts";
 
 type Check = (value: unknown) => boolean;
@@ -65,12 +65,17 @@ export const RECORDS = {
 export type RecordType = keyof typeof RECORDS;
 export type ExportRecord = Fields & { type: RecordType };
 
-/** One snapshot, sorted by content and without local ids, so two machines that agree write the same bytes. */
-export function* eachRecord(db: Database): Iterable<Fields> {
+/** Starts a snapshot for eachRecord, which lasts until the database is closed. Returns how many records it has. */
+export function takeSnapshot(db: Database): number {
   if (exists(db, "notes where key is null")) transact(db, () => assignKeys(db));
   db.run("begin");
+  const counts = Object.values(RECORDS).flatMap(({ from }) => selectColumn<number>(db, `select count(*) from ${from}`));
+  return counts.reduce((sum, count) => sum + count);
+}
+
+/** Sorted by content and without local ids, so two machines that agree write the same bytes. */
+export function* eachRecord(db: Database): Iterable<Fields> {
   for (const [type, { from, fields }] of Object.entries(RECORDS)) {
-    for (const row of db.query<Fields, []>(`select ${Object.keys(fields)} from ${from}`)) yield { type, ...row };
+    for (const row of selectEach<Fields>(db, `select ${Object.keys(fields)} from ${from}`)) yield { type, ...row };
   }
-  db.run("commit");
 }

@@ -16,6 +16,9 @@ export const hasCorrections = (db: Database): boolean => exists(db, "notes");
 export const storedRuleIds = (db: Database): string[] =>
   selectColumn(db, "select distinct rule_id from notes where rule_id <> ''");
 
+export const knownProjects = (db: Database): string[] =>
+  selectColumn(db, "select project from notes where project <> '' union select project from turns where project <> ''");
+
 export function topRules(db: Database, filter: Filter, limit: number): Row[] {
   const sql = `with
     counts as (select rule_id, count(*) as hits, max(ts) as last_seen, max(id) as id from notes where ${matching(filter)} group by 1),

@@ -1,5 +1,6 @@
 import { proposalIn } from "../english/correction.ts";
-import { NOVEL, normalizeId } from "../english/rules.ts";
+import { normalizeId } from "../english/rule-file.ts";
+import { NOVEL } from "../english/rules.ts";
 import { preciseNow } from "../text/time.ts";
 import { type Database, execute, exists, select } from "./database.ts";
 import { IN_IDS } from "./filter.ts";

@@ -1,5 +1,7 @@
 // Each migration is a list of single statements: some Bun versions swallow errors in a batch.
 
+export const REBUILD_INDEX = "insert into notes_fts(notes_fts) values ('rebuild')";
+
 const INDEXED = "wrong, correct, explanation";
 const index = `insert into notes_fts(rowid, ${INDEXED}) values (new.id, new.wrong, new.correct, new.explanation);`;
 const unindex = `insert into notes_fts(notes_fts, rowid, ${INDEXED})
@@ -30,7 +32,7 @@ const FORMAT_1 = [
   `create trigger if not exists notes_ad after delete on notes begin ${unindex} end`,
   "drop trigger if exists notes_au",
   `create trigger notes_au after update of id, ${INDEXED} on notes begin ${unindex} ${index} end`,
-  "insert into notes_fts(notes_fts) values ('rebuild')",
+  REBUILD_INDEX,
 
   `create table turns (
     id text primary key, ts text not null, session_id text, project text, model text, words integer, coached integer
@@ -39,5 +41,7 @@ const FORMAT_1 = [
   "create table cursors (path text primary key, state text not null) without rowid",
 ];
 
+const FORMAT_2 = ["create table state (name text primary key, value text not null) without rowid"];
+
 /** `user_version` counts how many of these a file has had. Append only. */
-export const MIGRATIONS: string[][] = [FORMAT_1];
+export const MIGRATIONS: string[][] = [FORMAT_1, FORMAT_2];

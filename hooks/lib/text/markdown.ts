@@ -1,19 +1,56 @@
 // Tells what a Markdown text says from what it only quotes.
 
-/** Returns a test to call on each line in order: is it part of a fenced code block? */
+interface Fence {
+  marks: string;
+  /** What stands before the marks, and the language after them. */
+  lead: string;
+  info: string;
+}
+
+const FENCE = /^( *(?:(?:[-*+]|\d+[.)]) +)?)(`{3,}|~{3,})([^`]*)$/;
+/** As in "Run: ```bash". It is not valid Markdown, but it is meant as a fence. */
+const FENCE_AFTER_PROSE = /^[^`]+: (```)(\w*)\s*$/;
+
+function readFence(line: string): Fence | undefined {
+  const [, lead = "", marks, info = ""] = FENCE.exec(line) ?? [];
+  return marks ? { lead, marks, info: info.trim() } : undefined;
+}
+
+const closes = ({ lead, marks, info }: Fence, open: Fence): boolean =>
+  !info && !lead.trim() && lead.length < open.lead.length + 4 && marks.startsWith(open.marks);
+
+/** Returns a test to call on each line in order: is it part of a code block? An unclosed block runs to the end. */
 export function fenceTracker(): (line: string) => boolean {
-  let open: { marks: string; indent: number } | undefined;
+  let open: Fence | undefined;
   return (line) => {
-    const [start, lead = "", marks = ""] = /^( *(?:(?:[-*+]|\d+[.)]) +)?)(`{3,}|~{3,})/.exec(line) ?? [];
-    if (!start) return open !== undefined;
-    const info = line.slice(start.length).trim();
-    if (open) {
-      if (!info && !lead.trim() && lead.length < open.indent + 4 && marks.startsWith(open.marks)) open = undefined;
-      return true;
-    }
-    if (!isIndentedOrQuoted(line) && !info.includes("`")) open = { marks, indent: lead.length };
-    return open !== undefined;
+    const fence = readFence(line);
+    const wasOpen = open !== undefined;
+    if (fence && open && closes(fence, open)) open = undefined;
+    else if (!open && !isIndentedOrQuoted(line)) open = fence;
+    return wasOpen || open !== undefined;
   };
+}
+
+/** For each line: is it in a code block that closes? Models nest blocks, and leave some open. */
+export function inClosedBlock(lines: string[]): boolean[] {
+  const open: (Fence & { at: number })[] = [];
+  const closingLineOf = new Map<number, number>();
+  for (const [at, line] of lines.entries()) {
+    const inner = open.at(-1);
+    const [, marks, info = ""] = (!inner && FENCE_AFTER_PROSE.exec(line)) || [];
+    const fence = marks ? { lead: "", marks, info } : readFence(line);
+    if (!fence) continue;
+    if (inner && closes(fence, inner)) {
+      closingLineOf.set(inner.at, at);
+      open.pop();
+    } else if (inner ? fence.info && fence.marks === inner.marks : !isIndentedOrQuoted(line))
+      open.push({ ...fence, at });
+  }
+  let fencedUntil = -1;
+  return lines.map((_, at) => {
+    fencedUntil = Math.max(fencedUntil, closingLineOf.get(at) ?? -1);
+    return at <= fencedUntil;
+  });
 }
 
 export const isIndentedOrQuoted = (line: string): boolean => /^(?: {4}| {0,3}[>\t])/.test(line);

@@ -1,0 +1,25 @@
+// The installed Claude Code, and the hook events that it knows.
+
+export const LOG_HOOK = "log-english-notes.ts";
+
+/** Timeouts are in seconds. `since` is the first Claude Code that knows the event. */
+export const HOOKS = [
+  { event: "Stop", script: LOG_HOOK, timeout: 10, since: "1.0.38" },
+  { event: "SessionEnd", script: LOG_HOOK, timeout: 5, since: "1.0.85" },
+  { event: "MessageDisplay", script: "hide-english-notes.ts", timeout: 3, since: "2.1.152" },
+];
+
+/** Undefined if there is no `claude` on PATH, or it does not say. */
+export function clientVersion(): string | undefined {
+  const claude = Bun.which("claude");
+  if (!claude) return undefined;
+  try {
+    return /\d+\.\d+\.\d+/.exec(Bun.spawnSync([claude, "--version"], { timeout: 10_000 }).stdout.toString())?.[0];
+  } catch {
+    return undefined;
+  }
+}
+
+/** Before 2.1.101, one of these in settings.json makes Claude Code ignore the whole file. */
+export const unknownEvents = (version: string | undefined): string[] =>
+  HOOKS.filter(({ since }) => version && Bun.semver.order(version, since) < 0).map(({ event }) => event);

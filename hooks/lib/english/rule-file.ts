@@ -1,0 +1,108 @@
+// Reads a rules file: `- id: text` lines under `## category`, and the shell version's `### id` sections.
+
+export interface Rule {
+  id: string;
+  category: string | null;
+  /** The example and the reason, as the file words them. */
+  text: string;
+}
+
+interface FileLine {
+  number: number;
+  text: string;
+  /** Both parts, if the line has the form `name: value`. */
+  name?: string;
+  value?: string;
+}
+
+interface Section {
+  level: number;
+  title: string;
+  lines: FileLine[];
+}
+
+const LIST_MARK = /^\s*(?:[-*+•]|\d+[.)])\s*(?=[^\s*-]|\*\*\w)/;
+const NAMED = /^[`*]*([\p{L}\d][\p{L}\d_-]*)[`*]*(?:\s*:[`*]*|\s[-–—=]\s)\s*(.*)/u;
+const EXAMPLE = /→|->|=>/;
+/** What the shell version lists under a rule's heading. */
+const SHELL_FIELD = /^(?:name|note|category|pt-calque|examples?|wrong|correct|right|why|explanation)$/;
+
+/** `Make_VS_Do`, `makeVsDo` and `make vs. do` are all `make-vs-do`. */
+export function normalizeId(id: string): string {
+  const spaced = id.replace(/(?<=[a-z])[A-Z]/g, " $&").toLowerCase();
+  return (spaced.match(/[a-z\d\u00c0-\u024f]+/g) ?? []).join("-");
+}
+
+/** `unread` has the numbers of the lines that look like rules but are not. */
+export function parseRules(markdown: string): { rules: Rule[]; unread: number[] } {
+  const rules: Rule[] = [];
+  const unread: number[] = [];
+  let heading = "";
+  for (const section of toSections(markdown)) {
+    const { level, title, lines } = section;
+    if (level <= 2) heading = level === 2 ? normalizeId(title) : "";
+    const isOneRule = isShellRule(section);
+    // "Rules" and "Categories" are the shell version's two chapters, and no categories.
+    const chapter = heading === "rules" || heading === "categories" ? "" : heading;
+    const category = chapter || (level > 2 && !isOneRule && normalizeId(title)) || null;
+    const holdsOtherText = isOneRule || heading === "categories";
+    const ruleLines = lines.filter(holdsOtherText ? isSurelyRule : isRuleLine);
+    const others = lines.filter((line) => !ruleLines.includes(line));
+
+    if (isOneRule) rules.push(shellRule(title, category, others));
+    for (const { name = "", value = "" } of ruleLines) rules.push({ id: name, category, text: value });
+    const isSuspect = ({ text, name }: FileLine): boolean =>
+      EXAMPLE.test(text) || (!holdsOtherText && (LIST_MARK.test(text) || Boolean(name?.includes("-"))));
+    if (!isOneRule) unread.push(...others.filter(isSuspect).map(({ number }) => number));
+  }
+  return { rules, unread };
+}
+
+function toSections(markdown: string): Section[] {
+  const sections: Section[] = [{ level: 1, title: "", lines: [] }];
+  for (const [at, text] of markdown
+    .trimEnd()
+    .split(/\r\n?|\n/)
+    .entries()) {
+    const [, hashes, title = ""] = /^(#+)\s*(.*)/.exec(text.trim()) ?? [];
+    const [, name, value] = NAMED.exec(text.replace(LIST_MARK, "").trim()) ?? [];
+    if (hashes) sections.push({ level: hashes.length, title, lines: [] });
+    else sections.at(-1)?.lines.push({ number: at + 1, text, name: name && normalizeId(name), value });
+  }
+  return sections;
+}
+
+const isField = ({ name = "" }: FileLine): boolean => SHELL_FIELD.test(name);
+
+/** Outside a list, only an id with a hyphen and an example can tell a rule from a sentence. */
+const isRuleLine = (line: FileLine): boolean =>
+  line.name !== undefined && (LIST_MARK.test(line.text) || (line.name.includes("-") && EXAMPLE.test(line.text)));
+
+/** Where a list has other things too, a rule shows by its example, or by a plain id with a hyphen. */
+function isSurelyRule(line: FileLine): boolean {
+  const hasPlainId = Boolean(line.name?.includes("-")) && !line.text.includes("**");
+  return isRuleLine(line) && !isField(line) && (EXAMPLE.test(line.text) || hasPlainId);
+}
+
+/** A `###` heading is either one rule of the shell version, or a subheading with rules under it. */
+function isShellRule({ level, title, lines }: Section): boolean {
+  if (level !== 3 || !/^`?[a-z\d][\w-]*`?$/.test(title)) return false;
+  if (lines.some(isField)) return true;
+  return title.includes("-") ? !lines.some(isSurelyRule) : !lines.some(isRuleLine);
+}
+
+function shellRule(title: string, category: string | null, lines: FileLine[]): Rule {
+  const field = (...names: string[]): string | undefined => lines.find(({ name = "" }) => names.includes(name))?.value;
+  const [wrong, correct] = [field("wrong"), field("correct", "right")];
+  const prose = lines
+    .filter(({ text, name = "" }) => LIST_MARK.test(text) && !/^(?:category|pt-calque|wrong|correct|right)$/.test(name))
+    .map((line) => (isField(line) ? (line.value ?? "") : line.text.replace(LIST_MARK, "")));
+  const sentences = [...prose, wrong && correct ? `${wrong} → ${correct}` : ""].map((text) =>
+    text.replaceAll("**", "").trim(),
+  );
+  const text = sentences
+    .filter(Boolean)
+    .map((sentence) => sentence.replace(/(?<![.!?])$/, "."))
+    .join(" ");
+  return { id: normalizeId(title), category: normalizeId(field("category") ?? "") || category, text };
+}

@@ -1,0 +1,36 @@
+// Which turns count in the rate of mistakes.
+import type { Database } from "../store/database.ts";
+import { type Filter, passes } from "../store/filter.ts";
+import { type CountedTurn, countedTurns } from "../store/rates.ts";
+import { localMonth, parseStored } from "../text/time.ts";
+import { totalOf } from "./verdict.ts";
+
+/** With this many mistakes to expect, finding none is not luck. */
+const TOO_MANY_TO_MISS = 10;
+
+export interface Rated {
+  /** Oldest first. */
+  turns: CountedTurn[];
+  /** Projects that were left out, because the notes seem to be turned off there. */
+  muted: string[];
+}
+
+export function ratedTurns(db: Database, filter: Filter): Rated {
+  const all = countedTurns(db);
+  const silent = silentTurns(all);
+  const wanted = all.filter((turn) => passes(filter, turn));
+  const muted = new Set(wanted.filter((turn) => silent.has(turn)).map(({ project }) => project ?? "unknown"));
+  return { turns: wanted.filter((turn) => !silent.has(turn)), muted: [...muted] };
+}
+
+/** The turns of a project, or of one month in it, that got no correction where the usual rate predicts many. */
+function silentTurns(turns: CountedTurn[]): Set<CountedTurn> {
+  const hasCorrection = (group: CountedTurn[]): boolean => group.some(({ rules }) => rules.length);
+  const projects = [...Map.groupBy(turns, ({ project }) => project).values()];
+  const months = projects.flatMap((group) => [...Map.groupBy(group, ({ ts }) => localMonth(parseStored(ts))).values()]);
+  const usual = totalOf(projects.filter(hasCorrection).flat());
+  const predicted = (group: CountedTurn[]): number => (totalOf(group).words * usual.errors) / Math.max(1, usual.words);
+  return new Set(
+    [...projects, ...months].filter((group) => !hasCorrection(group) && predicted(group) >= TOO_MANY_TO_MISS).flat(),
+  );
+}

@@ -1,0 +1,1 @@
+../../../../hooks/run-english-notes.sh
