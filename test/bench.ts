@@ -131,6 +131,10 @@ async function learning() {
   }
   await box.cli(["backfill"]);
   await againstEmpty(box, "progress, 20,000 turns", 80, [CLI, "progress"], undefined, 11);
+  const guide = [process.execPath, `${ROOT}/hooks/guide-english-notes.ts`];
+  const event = (hook_event_name) => () => JSON.stringify({ hook_event_name, source: "startup" });
+  await againstEmpty(box, "prompt hook, 20,000 turns", 8, guide, event("UserPromptSubmit"));
+  await againstEmpty(box, "session start, 20,000 turns", 50, guide, event("SessionStart"), 11);
 }
 
 async function transcripts() {

@@ -11,9 +11,8 @@ import { onTerminal, toJson } from "./terminal/style.ts";
 import { printTable } from "./terminal/table.ts";
 
 export function report(flags: Flags, columns: Column[], query: (db: Database, filter: Filter) => Row[]): void {
-  const filter = readFilter(flags);
   using db = openHistory();
-  printRows(db, flags, columns, query(db, filter));
+  printRows(db, flags, columns, query(db, readFilter(db, flags)));
 }
 
 export function printRows(db: Database, flags: Flags, columns: Column[], rows: Row[]): void {

@@ -1,4 +1,5 @@
 // One run of the Stop hook: the payload and the transcript together, into the database or aside.
+import { attendedNow } from "./claude/attendance.ts";
 import { type Cursor, newCursor } from "./claude/cursor.ts";
 import type { Payload } from "./claude/payload.ts";
 import { openProject, projectName } from "./claude/project.ts";
@@ -8,6 +9,7 @@ import { loadRules } from "./english/rules.ts";
 import { mayHoldNotes } from "./english/sentinel.ts";
 import { causeOf, codeOf } from "./errors.ts";
 import { log } from "./log.ts";
+import { isPausedTurn, readPauses } from "./pauses.ts";
 import { loadCursor, saveCursor } from "./store/cursors.ts";
 import { openDatabase, transact } from "./store/database.ts";
 import { setAside, storePending } from "./store/pending.ts";
@@ -54,11 +56,12 @@ async function gatherTurns(payload: Payload, cursor: Cursor): Promise<Turn[]> {
   if (payload.event === "Stop" && (payload.reply !== undefined || cursor.turn)) {
     turns.push(stoppedTurn(payload, cursor, turns));
   }
-  const rules = loadRules();
-  return turns.map((turn) => {
+  const [rules, pauses] = [loadRules(), readPauses()];
+  return turns.flatMap((found) => {
     // The payload's cwd follows `cd`, so it is the last choice.
-    const project = openProject() ?? turn.project ?? projectName(payload.cwd);
-    return readNotes({ ...turn, project, session_id: turn.session_id ?? payload.session }, rules);
+    const project = openProject() ?? found.project ?? projectName(payload.cwd);
+    const turn = { ...found, project, session_id: found.session_id ?? payload.session };
+    return isPausedTurn(pauses, turn) ? [] : readNotes(turn, rules);
   });
 }
 
@@ -67,12 +70,15 @@ function stoppedTurn({ promptId, session, model, reply = "" }: Payload, cursor: 
   const { turn: open, project } = cursor;
   const isOpenTurn = open && (!promptId || promptId === open.id || promptId === open.alias);
   const id = promptId ?? `${session}@${Bun.hash(reply)}`;
-  const turn = isOpenTurn ? open : { id, ts: timestamp(Date.now()), session_id: session, project, model, words: null };
+  const time = Date.now();
+  const unseen = { id, time, ts: timestamp(time), session_id: session, project, model, words: null, attended: null };
+  const turn = isOpenTurn ? open : unseen;
   // Without a prompt id the open turn may be an earlier one with the same reply, so the store decides.
   const earlier = (promptId && isOpenTurn && read.at(-1)?.replies) || [];
   // The reply's bullets may be in an earlier block, so those are read with it.
   const replies = mayHoldNotes(reply) && !earlier.includes(reply) ? [...earlier, reply] : [];
   // Unless the transcript says otherwise, whoever runs the hook has the contract.
   const coached = cursor.coached ?? 1;
-  return { ...turn, model: model ?? turn.model, coached, replies, guessed: !promptId && replies.length > 0 };
+  const attended = attendedNow() ?? turn.attended;
+  return { ...turn, model: model ?? turn.model, coached, attended, replies, guessed: !promptId && replies.length > 0 };
 }

@@ -19,3 +19,4 @@ export const configDir = (): string => absolutePath(variable("CLAUDE_CONFIG_DIR"
 // One learner has one history, so our own files ignore CLAUDE_CONFIG_DIR.
 export const databasePath = (): string => absolutePath(variable("ENGLISH_NOTES_DB") ?? "~/.claude/english-notes.db");
 export const logPath = (): string => absolutePath("~/.claude/english-notes.log");
+export const pausesPath = (): string => absolutePath("~/.claude/english-notes.pauses.json");

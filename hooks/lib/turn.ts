@@ -21,10 +21,14 @@ export interface TurnRow {
   words: number | null;
   /** Whether the contract was in force; null if nothing says. */
   coached: 0 | 1 | null;
+  /** 0 if a script sent the prompt, 1 if a person surely did; null if nothing says. */
+  attended: 0 | 1 | null;
 }
 
 /** One prompt and what Claude answered to it. */
 export interface Turn extends TurnRow {
+  /** `ts` in milliseconds, to tell which side of a pause it is on. */
+  time?: number;
   /** The replies that may hold notes, until they are read into `corrections`. */
   replies: string[];
   corrections?: Correction[];

@@ -132,3 +132,18 @@ test("Anki gets one note per mistake, with the same GUID on any machine", async 
   );
   expect(await second.cli(["export", "--format", "anki", "--since", "1d"])).toBe(deck);
 });
+
+test("import takes several files or none of them, and names the rules that this machine lacks", async () => {
+  const [home, work, to] = [sandbox(), sandbox(), sandbox()];
+  work.write(".claude/english-rules.local.md", "- feira-word: feira → market\n");
+  await home.say(withNotes("at home"));
+  await work.say(withNotes({ wrong: "at work", rule_id: "feira-word" }));
+  to.write("home.jsonl", await home.cli(["export"]));
+  to.write("work.jsonl", await work.cli(["export"]));
+  to.write("bad.jsonl", "oops\n");
+  const importing = (...names) => to.attempt(["import", ...names.map((name) => to.path(`${name}.jsonl`))]);
+  expect(await importing("home", "bad")).toMatchObject({ code: 1, err: expect.stringContaining("bad.jsonl: line 1") });
+  expect(to.notes()).toEqual([]);
+  expect((await importing("home", "work")).out).toMatch(/^Added 2 corrections.*\n.*lacks these rules: feira-word\./);
+  expect((await importing("home")).out).not.toContain("lacks");
+});

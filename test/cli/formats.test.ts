@@ -12,11 +12,19 @@ const records = (text) =>
     .split("\n")
     .slice(1)
     .map((line) => JSON.parse(line));
+const wasOld = ({ type }) => type === "counting_changed";
+
+/** Everything in a version 1 export, and the day when it met the new contract. */
+async function expectWholeVersion1(box) {
+  const exported = records(await box.cli(["export"]));
+  expect(exported.filter((record) => !wasOld(record))).toMatchObject(records(fixture("export-1.jsonl")));
+  expect(exported.filter(wasOld).length).toBe(1);
+}
 
 test("a format 1 database opens whole, and its keys still match its transcript", async () => {
   const box = sandbox();
   box.write(box.db, fixture("format-1.db"));
-  expect(records(await box.cli(["export"]))).toMatchObject(records(fixture("export-1.jsonl")));
+  await expectWholeVersion1(box);
   expect(await box.json(["search", "preposicao"])).toMatchObject([{ wrong: "before to merge" }]);
   expect(await box.cli(["backfill", `${ROOT}/test/fixtures/transcript.jsonl`])).toContain(
     "Added 0 corrections.\nSkipped 4 already",
@@ -28,7 +36,7 @@ test("a format 1 database opens whole, and its keys still match its transcript",
 test("a version 1 export imports whole", async () => {
   const box = sandbox();
   await box.cli(["import", `${ROOT}/test/fixtures/export-1.jsonl`]);
-  expect(records(await box.cli(["export"]))).toMatchObject(records(fixture("export-1.jsonl")));
+  await expectWholeVersion1(box);
 });
 
 test("a database from a newer version is refused, untouched", async () => {

@@ -45,7 +45,9 @@ test("counts only conversations that had the contract, and says what it left out
   hookOnly.add(attachmentLine({ type: "session_context" }));
   await box.hook(stop);
   expect((await box.json(["progress"])).months).toMatchObject([{ prompts: 1, words: 4 }]);
-  expect(await box.cli(["progress"])).toContain("Left out of the rate: 1 correction with no word count");
+  expect(await box.cli(["progress"])).toContain(
+    "Left out of the rate: 1 correction from scripts, or with no word count",
+  );
 });
 
 /** Spreads the corrections and the words over the `days` days from `start`. */
@@ -141,4 +143,47 @@ test("names up to three teachable rules from the last 30 days", async () => {
     rule: expect.stringContaining("I usually run it"),
   });
   expect(study[0].examples.map(({ wrong }) => wrong)).toEqual(["used-to 3", "used-to 2"]);
+});
+
+test.each([
+  [
+    60,
+    20,
+    "About 67% fewer mistakes in February 2026 than in January 2026: 2.00 against 6.00 per 100 words. That is more than luck.",
+  ],
+  [
+    40,
+    31,
+    "fewer mistakes in February 2026 than in January 2026: 3.10 against 4.00 per 100 words. Promising, but too early",
+  ],
+  [
+    32,
+    40,
+    "About 25% more mistakes in February 2026 than in January 2026: 4.00 against 3.20 per 100 words. It may be only bad luck.",
+  ],
+  [40, 40, "About as many mistakes in February 2026 as in January 2026"],
+  [0, 36, "More mistakes in February 2026"],
+])("%d mistakes and then %d are told in plain words", async (before, after, sentence) => {
+  const box = sandbox();
+  writeOver(box, "2026-01-15", before ? mistakes(before) : mistakes(1, "spelling"), 1000);
+  writeOver(box, "2026-02-15", mistakes(after), 1000);
+  await box.cli(["backfill"]);
+  expect(await box.cli(["progress"])).toContain(sentence);
+});
+
+test("a comparison that spans the update says that the counting changed", async () => {
+  const [old, fresh, other] = [sandbox(), sandbox(), sandbox()];
+  makeShellDatabase(old.db, [{ wrong: "from before the update" }]);
+  for (const box of [old, fresh]) {
+    writeOver(box, daysAgo(70), mistakes(40), 1000);
+    writeOver(box, daysAgo(35), mistakes(40), 1000);
+    await box.cli(["backfill"]);
+    expect(await box.cli(["progress"])).not.toContain("counting");
+    await box.say(withNotes("after"));
+  }
+  await other.cli(["import", "-"], { input: await old.cli(["export"]) });
+  const today = new Date().toISOString().slice(0, 10);
+  for (const box of [old, other]) expect(await box.cli(["progress"])).toContain(`way of counting changed on ${today}`);
+  expect((await old.json(["progress", "--until", "10d"])).counting_changed).toBeNull();
+  expect((await fresh.json(["progress"])).counting_changed).toBeNull();
 });

@@ -5,6 +5,9 @@ import { managedPaths } from "../../bin/cli/install/settings.ts";
 import { ROOT, sandbox } from "../support/sandbox.ts";
 import { comment, daysAgo, withNotes } from "../support/transcripts.ts";
 
+const LOCAL_RULES = ".claude/english-rules.local.md";
+const OLD_CONTRACT = `End with:\n\`\`\`\n${comment("[]")}\n\`\`\`\n`;
+
 async function installed() {
   const box = sandbox();
   box.env.PATH += `:${box.home}/.local/bin`;
@@ -25,7 +28,7 @@ const claudeMd = (text) => (box) => box.write(".claude/CLAUDE.md", text);
 test("a healthy install passes every check, and the sample turn stays out of the user's data", async () => {
   const box = await installed();
   expect((await box.json(["doctor"])).filter(({ status }) => status !== "ok")).toEqual([]);
-  expect((await box.cli(["doctor"])).trim().split("\n").length).toBe(16);
+  expect((await box.cli(["doctor"])).trim().split("\n").length).toBe(17);
   expect(box.wrongs()).toEqual(["real"]);
 });
 
@@ -42,6 +45,18 @@ test.each([
   ],
   ["hooks", "fail", /no Stop hook/, editSettings(({ hooks }) => delete hooks.Stop)],
   ["hooks", "warn", /more than once/, editSettings(({ hooks }) => hooks.Stop.push(hooks.Stop[0]))],
+  ["hooks", "warn", /your focus/, editSettings(({ hooks }) => delete hooks.SessionStart)],
+  ["hooks", "warn", /a pause/, editSettings(({ hooks }) => delete hooks.UserPromptSubmit)],
+  ["pauses", "warn", /paused in acme until/, (box) => box.cli(["pause", "2h", "--project", "acme"])],
+  ["contract", "warn", /old pasted copy/, claudeMd(OLD_CONTRACT)],
+  ["contract", "warn", /old pasted copy/, claudeMd(`${OLD_CONTRACT}@~/.claude/english-notes.md\n`)],
+  ["taxonomy", "warn", /local.md: line 2/, (box) => box.write(LOCAL_RULES, "- mine: a → b\n- no id → here\n")],
+  [
+    "taxonomy",
+    "warn",
+    /no rules in .*local/,
+    (box) => box.write(LOCAL_RULES, Buffer.from("\ufeff- mine: a → b", "utf16le")),
+  ],
   ["hooks", "fail", /not valid/, (box) => box.write(".claude/settings.json", "{")],
   ["settings", "fail", /disabled/, editSettings((settings) => Object.assign(settings, { disableAllHooks: true }))],
   [
@@ -169,4 +184,10 @@ test.each([
   const box = sandbox();
   box.write(name, JSON.stringify(policy));
   expect(checkSettings(managedPaths([box.home])).status).toBe(status);
+});
+
+test("a pause does not fail the sample turn", async () => {
+  const box = await installed();
+  await box.cli(["pause"]);
+  expect((await box.json(["doctor"])).filter(({ status }) => status !== "ok")).toMatchObject([{ check: "pauses" }]);
 });

@@ -20,7 +20,13 @@ test("in an empty home, the registered command captures despite the project's fi
   box.write(`${box.project}/bunfig.toml`, 'preload = ["./missing.ts"]');
   expect(await runStop(box, "captured")).toEqual({ code: 0, out: "", err: "" });
   expect(box.wrongs()).toEqual(["captured"]);
-  expect(Object.keys(JSON.parse(box.read(SETTINGS)).hooks)).toEqual(["Stop", "SessionEnd", "MessageDisplay"]);
+  expect(Object.keys(JSON.parse(box.read(SETTINGS)).hooks)).toEqual([
+    "Stop",
+    "SessionEnd",
+    "SessionStart",
+    "UserPromptSubmit",
+    "MessageDisplay",
+  ]);
   expect(box.read(SETTINGS)).not.toContain(box.home);
   expect(await box.cli(["setup"])).toMatch(/^Nothing to change.*Next: run eng-stats backfill/s);
 });
@@ -141,7 +147,12 @@ test("--show-payload leaves the display hook out, and CLAUDE_CONFIG_DIR moves on
   const env = { CLAUDE_CONFIG_DIR: box.path("work") };
   await box.cli(["setup"], { env });
   await box.cli(["setup", "--show-payload"], { env });
-  expect(Object.keys(JSON.parse(box.read("work/settings.json")).hooks)).toEqual(["Stop", "SessionEnd"]);
+  expect(Object.keys(JSON.parse(box.read("work/settings.json")).hooks)).toEqual([
+    "Stop",
+    "SessionEnd",
+    "SessionStart",
+    "UserPromptSubmit",
+  ]);
   expect([box.read("work/CLAUDE.md"), box.read(SETTINGS), existsSync(box.db)]).toEqual([
     "@~/.claude/english-notes.md\n",
     "",

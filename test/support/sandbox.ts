@@ -103,9 +103,10 @@ export function sandbox(homeName = "home") {
           flushed = true,
           model = "model-a",
           id = crypto.randomUUID(),
+          ...fields
         } = {},
       ) => {
-        add(promptLine(prompt, { id, at }), ...(flushed ? [replyLine(reply, { at, model })] : []));
+        add(promptLine(prompt, { id, at, ...fields }), ...(flushed ? [replyLine(reply, { at, model })] : []));
         return { ...base, hook_event_name: "Stop", prompt_id: id, last_assistant_message: reply };
       };
       return { id, file, add, turn, end: { ...base, hook_event_name: "SessionEnd" } };

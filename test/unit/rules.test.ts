@@ -28,7 +28,12 @@ test("the contract fits its budget, and its fenced example is what the hook read
   expect(rules.length + contract.length).toBeLessThanOrEqual(8000);
   expect(extractCorrections(contract)).toEqual([]);
   expect(extractCorrections(contract.split("```")[1])).toMatchObject([
-    { wrong: "I setted up", rule_id: "irregular-verb" },
+    {
+      wrong: "I setted up the app",
+      rule_id: "irregular-verb",
+      category: "grammar",
+      explanation: "`set` never takes -ed.",
+    },
   ]);
 });
 

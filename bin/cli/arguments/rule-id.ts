@@ -8,5 +8,5 @@ export function readRuleId(typed: string, rules: Rules, stored: string[] = []): 
   const id = [typed, normalizeId(typed)].find((id) => stored.includes(id) || isRule(id, rules));
   if (id !== undefined) return id;
   const hint = didYouMean(normalizeId(typed), [...rules.keys(), NOVEL, ...stored]);
-  throw new UsageError(`unknown rule "${typed}"${hint || "; english-rules.md lists them"}`);
+  throw new UsageError(`unknown rule "${typed}"${hint || "; eng-stats rules lists them"}`);
 }

@@ -7,6 +7,7 @@ import { findTranscripts, transcriptsFolder } from "../../../hooks/lib/claude/tr
 import { readNotes } from "../../../hooks/lib/english/notes.ts";
 import { loadRules } from "../../../hooks/lib/english/rules.ts";
 import { causeOf, codeOf } from "../../../hooks/lib/errors.ts";
+import { isPausedTurn, readPauses } from "../../../hooks/lib/pauses.ts";
 import { transact } from "../../../hooks/lib/store/database.ts";
 import { storeTurns } from "../../../hooks/lib/store/turns.ts";
 import type { Turn } from "../../../hooks/lib/turn.ts";
@@ -32,7 +33,7 @@ export async function run({ args }: Arguments): Promise<void> {
   if (!files.length) return say(`No transcripts in ${plain(roots.join(", "))}.`);
 
   using db = openHistory({ create: true });
-  const rules = loadRules();
+  const [rules, pauses] = [loadRules(), readPauses()];
   const batch: Turn[] = [];
   const showTally = (): void => showProgress(`${tally.files}/${files.length} transcripts, ${tally.added} added`);
   const flush = (): void => {
@@ -41,6 +42,7 @@ export async function run({ args }: Arguments): Promise<void> {
   };
   for (const path of files) {
     const collect = (read: Turn): void => {
+      if (isPausedTurn(pauses, read)) return;
       const turn = readNotes({ ...read, session_id: read.session_id ?? basename(path, ".jsonl") }, rules);
       tally.turns++;
       tally.found += turn.corrections?.length ?? 0;

@@ -12,10 +12,10 @@ export function run({ flags }: Arguments): void {
   const { format = "jsonl" } = flags;
   const writer = Object.entries(WRITERS).find(([name]) => name === format)?.[1];
   if (!writer) throw new UsageError(`--format takes ${Object.keys(WRITERS).join(", ")}, not "${format}"`);
-  const filter = readFilter(flags);
+  using db = openHistory();
+  const filter = readFilter(db, flags);
   if (format === "jsonl" && isFiltered(filter)) {
     throw new UsageError("filters need --format csv or anki; a jsonl export is always whole");
   }
-  using db = openHistory();
   for (const line of writer(db, filter)) if (!write(line)) break;
 }

@@ -10,7 +10,7 @@ import {
 import { knownProjects } from "../../../hooks/lib/store/reports.ts";
 import { assertStored } from "../../../hooks/lib/store/retag.ts";
 import { type Arguments, readIds, UsageError } from "../arguments/parse.ts";
-import { didYouMean } from "../arguments/suggest.ts";
+import { unknownProject } from "../arguments/project.ts";
 import { openHistory } from "../history.ts";
 import { markChanges } from "../terminal/changes.ts";
 import { say } from "../terminal/output.ts";
@@ -30,9 +30,8 @@ export async function run({ args, flags: { project } }: Arguments): Promise<void
     if (hasProject ? !knownProjects(db).includes(project) : !correctionsWithIds(db, given).length) return;
   }
 
-  if (hasProject && !knownProjects(db).includes(project)) {
-    throw new Error(`nothing is stored for the project "${project}"${didYouMean(project, knownProjects(db))}`);
-  }
+  const unknown = hasProject && unknownProject(db, project);
+  if (unknown) throw new Error(unknown);
   const ids = hasProject ? idsInProject(db, project) : given;
   assertStored(db, ids);
   const count = plural(ids.length, "correction");

@@ -11,13 +11,13 @@ import { onTerminal, paint, plain } from "../terminal/style.ts";
 import { printTable } from "../terminal/table.ts";
 
 export function run({ args: [typed = ""], flags }: Arguments): void {
-  const filter = readFilter(flags);
   using db = openHistory();
+  const filter = readFilter(db, flags);
   const rules = loadRules();
   const id = readRuleId(typed, rules, storedRuleIds(db));
   const text = rules.get(id)?.text;
   if (text && onTerminal() && !flags.json) say(`${paint("bold", plain(id))}: ${plain(text)}\n`);
-  const rows = correctionsOfRule(db, filter, id);
+  const rows = correctionsOfRule(db, { ...filter, rule: id });
   printRows(db, flags, [TIME, PROJECT, ...SENTENCES, EXPLANATION, ID], rows);
   if (!flags.json) printProposals(rows.filter(({ proposed }) => proposed));
 }

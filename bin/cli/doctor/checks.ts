@@ -23,6 +23,7 @@ const CHECKS: Record<string, () => Finding> = {
   database: data.checkDatabase,
   "search index": data.checkSearchIndex,
   waiting: data.checkWaiting,
+  pauses: data.checkPauses,
   log: data.checkLog,
   "last turn": () => data.checkLast("turns"),
   "last correction": () => data.checkLast("notes"),

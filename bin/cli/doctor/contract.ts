@@ -1,6 +1,6 @@
 // Checks that the contract and the rules reach the model.
 import { normalizeId, parseRules } from "../../../hooks/lib/english/rule-file.ts";
-import { loadRules, rulesPath } from "../../../hooks/lib/english/rules.ts";
+import { loadRules, localRulesPath, RULE_FORM, rulesPath } from "../../../hooks/lib/english/rules.ts";
 import { SENTINEL } from "../../../hooks/lib/english/sentinel.ts";
 import { readIfPresent } from "../../../hooks/lib/files.ts";
 import { tilde } from "../../../hooks/lib/paths.ts";
@@ -16,10 +16,19 @@ const excludedPatterns = (): string[] =>
     .flatMap((path) => readSettings(path).claudeMdExcludes ?? [])
     .map(String);
 
+/** Each contract shows the sentinel, and only the new one speaks of the notice. */
+const hasOldContract = (text: string): boolean =>
+  text.split(SENTINEL).length > text.split(/English\s+Notes\s+are\s+off/).length;
+
 export function checkContract(): Finding {
   const { written, visible, imports } = loadInstructions();
   const useImport = `replace it with the line ${IMPORT_LINE}`;
-  if (loadInstructions(excludedPatterns()).visible.includes(SENTINEL)) return ok("reaches the model");
+  const loaded = loadInstructions(excludedPatterns()).visible;
+  if (hasOldContract(loaded)) {
+    const fix = `delete the pasted copy from ${tilde(claudeMdPath())} or a file it imports, then ${RUN_SETUP}`;
+    return warning("an old pasted copy reaches the model; the new contract asks for shorter notes", fix);
+  }
+  if (loaded.includes(SENTINEL)) return ok("reaches the model");
   if (visible.includes(SENTINEL)) {
     const files = allSettingsPaths().filter((path) => readSettings(path).claudeMdExcludes);
     return failure("claudeMdExcludes drops it here", `edit that setting in ${files.map(tilde).join(" or ")}`);
@@ -34,12 +43,15 @@ export function checkContract(): Finding {
 }
 
 export function checkTaxonomy(): Finding {
-  const form = 'write each rule as "- rule-id: wrong → right (why)"';
-  const path = rulesPath();
-  const { rules, unread } = parseRules(readIfPresent(path));
-  if (!rules.length) return warning(`no rules in ${tilde(path)}`, `save it as UTF-8, and ${form}`);
-  const lines = unread.map((number) => `line ${number}`).join(", ");
-  return lines ? warning(`not read as a rule in ${tilde(path)}: ${lines}`, form) : ok(plural(loadRules().size, "rule"));
+  const form = `write each rule as "${RULE_FORM}"`;
+  const hasLocalFile = readIfPresent(localRulesPath()).trim() !== "";
+  for (const path of hasLocalFile ? [rulesPath(), localRulesPath()] : [rulesPath()]) {
+    const { rules, unread } = parseRules(readIfPresent(path));
+    const lines = unread.map((number) => `line ${number}`).join(", ");
+    if (lines) return warning(`not read as a rule in ${tilde(path)}: ${lines}`, form);
+    if (!rules.length) return warning(`no rules in ${tilde(path)}`, `save it as UTF-8, and ${form}`);
+  }
+  return ok(plural(loadRules().size, "rule"));
 }
 
 export function checkRules(): Finding {
@@ -47,7 +59,8 @@ export function checkRules(): Finding {
   const visible = normalizeId(loadInstructions(excludes).visible);
   const unseen = [...loadRules().keys()].filter((id) => !visible.includes(id));
   if (!unseen.length) return ok("reach the model");
-  const imports = "make sure that the contract has the line @~/.claude/english-rules.md";
+  const imports =
+    "make sure that the contract has the lines @~/.claude/english-rules.md and @~/.claude/english-rules.local.md";
   const fix = excludes.length ? `${imports}, and that claudeMdExcludes does not drop it` : imports;
   return warning(`${plural(unseen.length, "rule")} never shown to the model, such as ${unseen[0]}`, fix);
 }

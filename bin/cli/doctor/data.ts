@@ -3,12 +3,14 @@ import { existsSync } from "node:fs";
 import { causeOf, codeOf } from "../../../hooks/lib/errors.ts";
 import { readIfPresent } from "../../../hooks/lib/files.ts";
 import { databasePath, logPath, tilde } from "../../../hooks/lib/paths.ts";
+import { activePauses } from "../../../hooks/lib/pauses.ts";
 import { type Database, NEWER_FORMAT, openDatabase, openIfPresent } from "../../../hooks/lib/store/database.ts";
 import * as health from "../../../hooks/lib/store/health.ts";
 import { turnKey } from "../../../hooks/lib/store/identity.ts";
 import { pendingFiles, readPending } from "../../../hooks/lib/store/pending.ts";
 import { REBUILD_INDEX } from "../../../hooks/lib/store/schema.ts";
 import { DAY_MS, localTime, parseStored } from "../../../hooks/lib/text/time.ts";
+import { describePause } from "../terminal/pauses.ts";
 import { plural } from "../terminal/style.ts";
 import { type Finding, failure, ok, warning } from "./finding.ts";
 
@@ -57,6 +59,11 @@ export function checkWaiting(): Finding {
     `${plural(size, "correction")} waiting to be stored`,
     "run eng-stats count once the database is usable",
   );
+}
+
+export function checkPauses(): Finding {
+  const pauses = activePauses().map((pause) => describePause(pause).slice(0, -1));
+  return pauses.length ? warning(pauses.join(". "), "run eng-stats resume when you want them back") : ok("none");
 }
 
 export function checkLog(): Finding {

@@ -1,5 +1,5 @@
 // Checks that the hooks are registered, allowed and working.
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { SENTINEL } from "../../../hooks/lib/english/sentinel.ts";
@@ -32,6 +32,10 @@ export function checkHooks(): Finding {
   if (stop.length > 1 || sessionEnd.length > 1) return warning("the hook is registered more than once", RUN_SETUP);
   if (stop[0]?.hook.async) return warning("the Stop hook is async, so claude -p kills it", RUN_SETUP);
   if (!sessionEnd.length) return warning("no SessionEnd hook, so an interrupted last turn is missed", RUN_SETUP);
+  if (!hooksOn("SessionStart").length)
+    return warning("no SessionStart hook, so Claude never hears your focus", RUN_SETUP);
+  if (!hooksOn("UserPromptSubmit").length)
+    return warning("no UserPromptSubmit hook, so Claude never hears of a pause", RUN_SETUP);
   return ok(`registered once; the JSON comment is ${hooksOn("MessageDisplay").length ? "hidden" : "visible"}`);
 }
 
@@ -74,10 +78,13 @@ function tryCapture(command: string, PATH: string | undefined): string | undefin
   try {
     const path = join(scratch, "sample.db");
     const reply = `${SENTINEL}\n[{"wrong":"I setted up","correct":"I set up"}]\n-->`;
+    // The turn is from long ago, so that a pause does not drop it.
+    const transcript_path = join(scratch, "sample.jsonl");
+    writeFileSync(transcript_path, '{"type":"user","turnPromptId":"sample","timestamp":"2020-01-01T00:00:00Z"}\n');
     const { exitCode, stderr } = Bun.spawnSync(["/bin/sh", "-c", command.replace(DATABASE_ASSIGNMENT, "")], {
       cwd: scratch,
       env: { ...process.env, PATH, ENGLISH_NOTES_DB: path },
-      stdin: Buffer.from(JSON.stringify({ prompt_id: "sample", last_assistant_message: reply })),
+      stdin: Buffer.from(JSON.stringify({ prompt_id: "sample", transcript_path, last_assistant_message: reply })),
       timeout: 10_000,
     });
     if (exitCode !== 0) return `it failed (${exitCode ?? "timed out"}): ${stderr.toString().trim().slice(0, 200)}`;

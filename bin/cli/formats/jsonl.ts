@@ -13,9 +13,10 @@ import {
 } from "../../../hooks/lib/store/records.ts";
 import { type Fields, isFields, parseJson } from "../../../hooks/lib/text/fields.ts";
 import { type Line, MAX_LINE_BYTES, readLines } from "../../../hooks/lib/text/lines.ts";
+import { timestamp } from "../../../hooks/lib/text/time.ts";
 import { toJson } from "../terminal/style.ts";
 
-const HEADER = { format: "english-notes", version: 1 };
+const HEADER = { format: "english-notes", version: 2 };
 
 export function* writeJsonl(db: Database): Iterable<string> {
   yield `${toJson({ ...HEADER, records: takeSnapshot(db) })}\n`;
@@ -35,8 +36,12 @@ export async function* readJsonl(
       const value = parseLine(line);
       if (value === undefined) continue;
       // Exports can be joined end to end.
-      if (expected === undefined || isHeader(value)) expected = Math.max(0, expected ?? 0) + readHeader(value);
-      else {
+      if (expected === undefined || isHeader(value)) {
+        const { version, records } = readHeader(value);
+        expected = Math.max(0, expected ?? 0) + records;
+        // That history was counted under the old contract, and meets the new one now.
+        if (version === 1) yield { type: "counting_changed", ts: timestamp(Date.now()) };
+      } else {
         yield checkRecord(value);
         expected--;
       }
@@ -61,13 +66,13 @@ function parseLine({ bytes, tooLong }: Line): unknown {
 
 const isHeader = (value: unknown): value is Fields => isFields(value) && value.format === HEADER.format;
 
-/** Returns how many records follow. An older export does not say. */
-function readHeader(value: unknown): number {
+/** An older export does not say how many records follow. */
+function readHeader(value: unknown): { version: number; records: number } {
   if (!isHeader(value) || !isCount(value.version)) throw new Error("not the header that eng-stats export writes");
   if (Number(value.version) > HEADER.version) {
     throw new Error(`written by a newer english-notes (export version ${value.version}), so update it`);
   }
-  return isCount(value.records) ? Number(value.records) : 0;
+  return { version: Number(value.version), records: isCount(value.records) ? Number(value.records) : 0 };
 }
 
 function checkRecord(value: unknown): ExportRecord {

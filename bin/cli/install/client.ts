@@ -1,11 +1,14 @@
 // The installed Claude Code, and the hook events that it knows.
 
 export const LOG_HOOK = "log-english-notes.ts";
+const GUIDE_HOOK = "guide-english-notes.ts";
 
 /** Timeouts are in seconds. `since` is the first Claude Code that knows the event. */
 export const HOOKS = [
   { event: "Stop", script: LOG_HOOK, timeout: 10, since: "1.0.38" },
   { event: "SessionEnd", script: LOG_HOOK, timeout: 5, since: "1.0.85" },
+  { event: "SessionStart", script: GUIDE_HOOK, timeout: 5, since: "1.0.62" },
+  { event: "UserPromptSubmit", script: GUIDE_HOOK, timeout: 5, since: "1.0.54" },
   { event: "MessageDisplay", script: "hide-english-notes.ts", timeout: 3, since: "2.1.152" },
 ];
 

@@ -9,7 +9,7 @@ export function hookCommand(script: string, previous = ""): string {
   return `${database}/bin/sh ~/.claude/hooks/run-english-notes.sh ${script} 2>/dev/null || true`;
 }
 
-const SCRIPT = /(?<![\w-])(?:log|hide)-english-notes\.(?:ts|sh)\b/;
+const SCRIPT = /(?<![\w-])(?:log|hide|guide)-english-notes\.(?:ts|sh)\b/;
 
 /** Ours, or the shell version's. */
 export const scriptIn = (command: string): string | undefined => SCRIPT.exec(command)?.[0];

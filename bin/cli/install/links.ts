@@ -30,6 +30,7 @@ export const CONTRACT_LINK: Link = {
 export const LINKS: Link[] = [
   STOP_LINK,
   { inHome: ".claude/hooks/hide-english-notes.ts", inPackage: "hooks/hide-english-notes.ts" },
+  { inHome: ".claude/hooks/guide-english-notes.ts", inPackage: "hooks/guide-english-notes.ts" },
   { inHome: ".claude/hooks/run-english-notes.sh", inPackage: "hooks/run-english-notes.sh" },
   { inHome: ".claude/hooks/init-db.ts", inPackage: "hooks/init-db.ts" },
   RULES_LINK,

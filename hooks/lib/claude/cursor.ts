@@ -3,6 +3,7 @@ import { mayHoldNotes, SENTINEL } from "../english/sentinel.ts";
 import { countEnglishWords } from "../english/words.ts";
 import { timestamp } from "../text/time.ts";
 import type { Turn } from "../turn.ts";
+import { attendedAt } from "./attendance.ts";
 import type { Entry } from "./entries.ts";
 import { projectName } from "./project.ts";
 
@@ -66,11 +67,13 @@ function newTurn({ project, coached }: Cursor, entry: Entry, fileTime: number): 
     // Forks overwrite promptId but keep the uuid.
     id: turnId ?? entry.uuid ?? promptId ?? `${session}@${time ?? Bun.hash(entry.text)}`,
     ts: timestamp(time ?? fileTime),
+    time: time ?? fileTime,
     session_id: session,
     project,
     model: null,
     words: null,
     coached,
+    attended: attendedAt(entry.entrypoint),
     replies: [],
     alias: turnId ? undefined : (promptId ?? undefined),
     copied: Boolean(turnId && promptId && turnId !== promptId),

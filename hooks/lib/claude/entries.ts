@@ -13,6 +13,7 @@ export interface Entry {
   session: string | null;
   model: string | null;
   cwd: unknown;
+  entrypoint: unknown;
 }
 
 const HEAD_BYTES = 400;
@@ -51,7 +52,7 @@ function isNoise(bytes: Buffer): boolean {
 /** If the lost line began a turn, the replies after it must not join the turn before. */
 function lostEntry(bytes: Buffer): Entry {
   const tail = bytes.subarray(-TAIL_BYTES).toString();
-  const found = tail.matchAll(/"(turnPromptId|timestamp|sessionId|cwd)":"([^"]+)"/g);
+  const found = tail.matchAll(/"(turnPromptId|timestamp|sessionId|cwd|entrypoint)":"([^"]+)"/g);
   return toEntry(Object.fromEntries(found.map(([, name, value]) => [name, value])), "lost", "");
 }
 
@@ -67,6 +68,7 @@ function toEntry(line: Fields, kind: Entry["kind"], text: string): Entry {
     session: label(line.sessionId),
     model: model === "<synthetic>" ? null : label(model),
     cwd: line.cwd,
+    entrypoint: line.entrypoint,
   };
 }
 

@@ -26,6 +26,9 @@ export type Item = Partial<Record<Field, string>> & { raw: string };
 /** What a template has where the sentence should be. */
 const PLACEHOLDER = /^(?:\.{2,}|…|n\/a|(?:<|\[|\{\{?)(?:\.{3}|…|[\w' -]+)(?:>|\]|\}\}?))$/i;
 
+/** The start of `novel:some-name`, once it is normalized. */
+const PROPOSAL = /^novel-/;
+
 export function toItem(fields: Fields): Item {
   const byName = new Map(Object.entries(fields).map(([name, value]) => [normalizeId(name), value]));
   const item: Item = { raw: toRaw(fields) };
@@ -57,7 +60,8 @@ export function toCorrection(item: Item, rules: Rules): Correction | undefined {
 
   const givenId = normalizeId(readText(item, "rule_id") ?? "");
   // An empty rules file is a bad edit, and must not turn everything into `novel`.
-  const rule_id = givenId && (isRule(givenId, rules) || !rules.size) ? givenId : NOVEL;
+  const isKnown = rules.size ? isRule(givenId, rules) : givenId !== "" && !PROPOSAL.test(givenId);
+  const rule_id = isKnown ? givenId : NOVEL;
   return {
     wrong,
     correct,
@@ -87,5 +91,5 @@ function isPlaceholder(wrong: string, correct: string): boolean {
 export function proposalIn(raw: string | null): string | null {
   const fields = parseJson(raw ?? "");
   const id = normalizeId((isFields(fields) && toItem(fields).rule_id) || "");
-  return id && id !== NOVEL ? id : null;
+  return id && id !== NOVEL ? id.replace(PROPOSAL, "") : null;
 }

@@ -1,8 +1,7 @@
 // Identical mistakes as one card, and when each card is due.
 import { SPELLING } from "../english/rules.ts";
 import type { CardNote } from "../store/cards.ts";
-import { digest } from "../store/identity.ts";
-import { comparable } from "../text/clean.ts";
+import { cardKey } from "../store/identity.ts";
 import { DAY_MS, parseStored } from "../text/time.ts";
 
 /** Days until a card in each box returns. A miss goes to box 0, a right answer to the next box. */
@@ -22,7 +21,7 @@ export const waitDays = (box: number): number => WAIT_DAYS[box] ?? 0;
 export const nextBox = (box: number): number => Math.min(box + 1, LAST_BOX);
 
 export function toCards(notes: CardNote[]): Card[] {
-  const groups = Map.groupBy(notes, ({ wrong, correct }) => digest("card", comparable(wrong), comparable(correct)));
+  const groups = Map.groupBy(notes, cardKey);
   return [...groups].map(([key, same]) => {
     const { wrong, correct, rule_id } = same[0] as CardNote;
     const explanation = same.find((note) => note.explanation)?.explanation ?? null;

@@ -28,6 +28,12 @@ export function studyPeriod(filter: Filter): Filter & { since: string } {
   return { ...filter, since: filter.since && filter.since > start ? filter.since : start };
 }
 
+export const periodBefore = (period: Filter & { since: string }): Filter => ({
+  ...period,
+  since: daysBefore(period.since),
+  until: period.since,
+});
+
 /** Up to three rule ids, each with its count. */
 export function focusRules(db: Database, rules: Rules, filter: Filter = EVERYTHING): [id: string, hits: number][] {
   return [...hitsByRule(db, studyPeriod(filter))].filter(([id]) => isTeachable(id, rules)).slice(0, 3);
@@ -36,7 +42,7 @@ export function focusRules(db: Database, rules: Rules, filter: Filter = EVERYTHI
 /** `turns` must reach back before the filter's start. */
 export function rulesToStudy(db: Database, rules: Rules, filter: Filter, turns: CountedTurn[]): StudyItem[] {
   const current = studyPeriod(filter);
-  const previous = { ...filter, since: daysBefore(current.since), until: current.since };
+  const previous = periodBefore(current);
   const previousHits = hitsByRule(db, previous);
   const daysOf = (rule: string, period: Filter): Day[] =>
     byDay(turns.filter((turn) => passes(period, turn)).map((turn) => ({ ...turn, errors: hitsIn(turn, rule) })));

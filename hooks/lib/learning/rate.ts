@@ -1,6 +1,5 @@
 // Which turns count in the rate of mistakes.
 import type { Database } from "../store/database.ts";
-import { type Filter, passes } from "../store/filter.ts";
 import { type CountedTurn, countedTurns } from "../store/rates.ts";
 import { localMonth, parseStored } from "../text/time.ts";
 import { totalOf } from "./verdict.ts";
@@ -11,16 +10,14 @@ const TOO_MANY_TO_MISS = 10;
 export interface Rated {
   /** Oldest first. */
   turns: CountedTurn[];
-  /** Projects that were left out, because the notes seem to be turned off there. */
-  muted: string[];
+  /** The turns that were left out, because the notes seem to be turned off there. */
+  silent: CountedTurn[];
 }
 
-export function ratedTurns(db: Database, filter: Filter): Rated {
+export function ratedTurns(db: Database): Rated {
   const all = countedTurns(db);
   const silent = silentTurns(all);
-  const wanted = all.filter((turn) => passes(filter, turn));
-  const muted = new Set(wanted.filter((turn) => silent.has(turn)).map(({ project }) => project ?? "unknown"));
-  return { turns: wanted.filter((turn) => !silent.has(turn)), muted: [...muted] };
+  return { turns: all.filter((turn) => !silent.has(turn)), silent: [...silent] };
 }
 
 /** The turns of a project, or of one month in it, that got no correction where the usual rate predicts many. */

@@ -30,7 +30,8 @@ export function openDatabase({ path = databasePath(), waitMs = LOCK_WAIT_MS } = 
 }
 
 /** With no file yet, an empty database in memory, so that reading leaves nothing behind. */
-export const openIfPresent = (): Database => (existsSync(databasePath()) ? openDatabase() : connect(":memory:", 0));
+export const openIfPresent = ({ waitMs = LOCK_WAIT_MS } = {}): Database =>
+  existsSync(databasePath()) ? openDatabase({ waitMs }) : connect(":memory:", 0);
 
 function connect(path: string, deadline: number): Database {
   const db = new Database(path, { strict: true });

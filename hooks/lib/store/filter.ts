@@ -3,14 +3,17 @@ export interface Filter {
   since: string | null;
   until: string | null;
   project: string | null;
+  /** Only for corrections, since a turn has no rule. */
+  rule: string | null;
 }
 
-export const EVERYTHING: Filter = { since: null, until: null, project: null };
+export const EVERYTHING: Filter = { since: null, until: null, project: null, rule: null };
 
 const CONDITIONS: Record<keyof Filter, string> = {
   since: "ts >= :since",
   until: "ts < :until",
   project: "project = :project",
+  rule: "rule_id = :rule",
 };
 
 /** The filter as an SQL condition. Pass the filter as the statement's values too. */
@@ -19,7 +22,7 @@ export function matching(filter: Filter): string {
   return given.map(([, condition]) => condition).join(" and ") || "true";
 }
 
-/** The same condition, for a row that is already loaded. */
+/** The same condition, for a turn that is already loaded. */
 export const passes = ({ since, until, project }: Filter, row: { ts: string; project: string | null }): boolean =>
   (!since || row.ts >= since) && (!until || row.ts < until) && (!project || row.project === project);
 

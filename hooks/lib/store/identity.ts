@@ -29,6 +29,10 @@ export const turnKey = (turnId: string, { wrong, correct }: Pair): string =>
 export const sessionKey = (session: string | null, { wrong, correct }: Pair): string =>
   digest("session", session, sentence(wrong), sentence(correct));
 
+/** The same mistake in any turn. It is also the note's GUID in Anki. */
+export const cardKey = ({ wrong, correct }: Pair): string =>
+  digest("card", comparable(wrong ?? ""), comparable(correct ?? ""));
+
 /** Stands for a turn and all its corrections. */
 export const wholeTurnKey = (turnId: string): string => digest("whole turn", turnId);
 

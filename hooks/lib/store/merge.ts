@@ -1,6 +1,7 @@
 // Merges another machine's records. Every choice depends on the two values alone, never on
 // which is local, so machines agree whatever the order of their imports.
 import { NOVEL } from "../english/rules.ts";
+import { type Answer, saveAnswer } from "./answers.ts";
 import { type Database, execute, select, selectColumn, selectEach, transact } from "./database.ts";
 import { IN_IDS } from "./filter.ts";
 import { deleteForGood } from "./forget.ts";
@@ -14,14 +15,17 @@ import {
   wholeTurnKey,
 } from "./identity.ts";
 import { type ExportRecord, RECORDS, type RecordType } from "./records.ts";
+import { readState, writeState } from "./state.ts";
 import { mergeTurn } from "./turns.ts";
 
 type Column = keyof typeof RECORDS.correction.fields;
 type Note = Record<Column, string | number | null> & KeyedNote;
 
-type Merged = Record<"corrections" | "turns" | "erased", number>;
+type Merged = Record<"corrections" | "turns" | "erased", number> & { ruleIds: string[] };
 
 const COLUMNS = Object.keys(RECORDS.correction.fields);
+const STAGED_RULES = `select distinct rule_id from notes
+  where rule_id <> '' and rule_id in (select json_extract(json, '$.rule_id') from staged) order by 1`;
 const INSERT = `insert into notes (${COLUMNS}) values (${COLUMNS.map((column) => `:${column}`)})`;
 
 /** Columns that move together: the greater side wins. A group that starts with a time lets the later edit win. */
@@ -54,14 +58,22 @@ export async function mergeRecords(db: Database, records: AsyncIterable<ExportRe
     const [notesBefore, turnsBefore] = [size("notes"), size("turns")];
     assignKeys(db);
     for (const { key } of staged<{ key: string }>("forgotten")) markForgotten(db, key);
+    for (const { ts } of staged<{ ts: string }>("counting_changed")) keepEarlierChange(db, ts);
+    // Answers come before corrections, since forgetting a correction erases the text of its answers.
+    for (const answer of staged<Answer>("answer")) saveAnswer(db, answer);
     for (const turn of staged<never>("turn")) mergeTurn(db, turn);
     for (const note of staged<Note>("correction")) mergeNote(db, note);
     eraseForgottenTurns(db);
     const erased = eraseForgotten(db);
     joinDoubles(db);
     const corrections = Math.max(0, size("notes") - notesBefore + erased);
-    return { corrections, turns: Math.max(0, size("turns") - turnsBefore), erased };
+    const turns = Math.max(0, size("turns") - turnsBefore);
+    return { corrections, turns, erased, ruleIds: selectColumn<string>(db, STAGED_RULES) };
   });
+}
+
+function keepEarlierChange(db: Database, ts: string): void {
+  if (ts <= (readState(db, "counting_changed") ?? ts)) writeState(db, "counting_changed", ts);
 }
 
 function mergeNote(db: Database, incoming: Note): void {

@@ -20,7 +20,7 @@ const IS_ERROR = `rule_id is not '${SPELLING}' and coalesce(category, '') not in
 /** If its conversation had the contract, a turn had it too, unless it is known to be from before the contract came. */
 const WITH_COUNTED = `with contracts as (select session_id, min(ts) as began from turns where coached = 1 group by 1),
   counted as (select turns.* from turns left join contracts using (session_id)
-    where words > 0 and (coached = 1 or ts >= began or (coached is null and began is not null)))`;
+    where words > 0 and attended is not 0 and (coached = 1 or ts >= began or (coached is null and began is not null)))`;
 
 /** Oldest first. */
 export function countedTurns(db: Database): CountedTurn[] {
@@ -32,7 +32,7 @@ export function countedTurns(db: Database): CountedTurn[] {
   return rows.map((row) => ({ ...row, rules: JSON.parse(row.rules) }));
 }
 
-/** Errors that have no words to be divided by. */
+/** Errors from scripts, and those that have no words to be divided by. */
 export function uncountedErrors(db: Database, filter: Filter): number {
   const sql = `${WITH_COUNTED} select count(*) from notes
     where ${IS_ERROR} and ${matching(filter)} and (turn_id is null or turn_id not in (select id from counted))`;

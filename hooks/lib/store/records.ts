@@ -26,6 +26,8 @@ const text = orNull(isText);
 /** The shell version checked nothing, so its columns take anything it could store. */
 export const RECORDS = {
   forgotten: { from: "forgotten order by key", fields: { key: isKey } },
+  counting_changed: { from: "(select value as ts from state where name = 'counting_changed')", fields: { ts: isTime } },
+  answer: { from: "answers order by ts, card", fields: { card: isKey, ts: isTime, result: isId, accepted: text } },
   turn: {
     from: "turns order by ts, id",
     fields: {
@@ -36,6 +38,8 @@ export const RECORDS = {
       model: text,
       words: orNull(isCount),
       coached: orNull(isFlag),
+      // Version 1 lacks it.
+      attended: (value) => isFlag(value) || value === null || value === undefined,
     },
   },
   correction: {

@@ -78,11 +78,11 @@ export function recentCorrections(db: Database, filter: Filter, limit: number): 
   return withLocalTimes(select<Dated>(db, sql, { ...filter, limit }));
 }
 
-export function correctionsOfRule(db: Database, filter: Filter, rule: string): Row[] {
+export function correctionsOfRule(db: Database, filter: Filter): Row[] {
   const sql = `select ts, project, wrong, correct, explanation, id, raw from notes
-    where rule_id = :rule and ${matching(filter)} ${NEWEST_FIRST}`;
-  const rows = withLocalTimes(select<Dated & { raw: string | null }>(db, sql, { ...filter, rule }));
-  return rows.map(({ raw, ...row }) => (rule === NOVEL ? { ...row, proposed: proposalIn(raw) } : row));
+    where ${matching(filter)} ${NEWEST_FIRST}`;
+  const rows = withLocalTimes(select<Dated & { raw: string | null }>(db, sql, filter));
+  return rows.map(({ raw, ...row }) => (filter.rule === NOVEL ? { ...row, proposed: proposalIn(raw) } : row));
 }
 
 export const eachCorrection = (db: Database, filter: Filter): Iterable<Dated> =>

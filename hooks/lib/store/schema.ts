@@ -41,7 +41,14 @@ const FORMAT_1 = [
   "create table cursors (path text primary key, state text not null) without rowid",
 ];
 
-const FORMAT_2 = ["create table state (name text primary key, value text not null) without rowid"];
+const FORMAT_2 = [
+  "alter table turns add column attended integer",
+  `create table answers (card text, ts text, result text not null, accepted text, primary key (card, ts)) without rowid`,
+  "create table state (name text primary key, value text not null) without rowid",
+  // This format came with a new contract, whose wording finds a different number of mistakes.
+  `insert into state select 'counting_changed', datetime('now')
+    where exists (select 1 from notes) or exists (select 1 from turns)`,
+];
 
 /** `user_version` counts how many of these a file has had. Append only. */
 export const MIGRATIONS: string[][] = [FORMAT_1, FORMAT_2];

@@ -1,7 +1,7 @@
 // Single values that the tool remembers.
 import { type Database, execute, selectColumn } from "./database.ts";
 
-type Name = "wiped";
+type Name = "wiped" | "counting_changed" | "reminded";
 
 export const readState = (db: Database, name: Name): string | undefined =>
   selectColumn<string>(db, "select value from state where name = :name", { name })[0];

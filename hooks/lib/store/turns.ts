@@ -22,12 +22,13 @@ export function storeTurns(db: Database, turns: Turn[], source: Source): number 
 const keep = (choose: "min" | "max", column: string): string =>
   `${column} = coalesce(${choose}(${column}, excluded.${column}), ${column}, excluded.${column})`;
 
-const MERGE_TURN = `insert into turns (id, ts, session_id, project, model, words, coached)
-  values (:id, :ts, :session_id, :project, :model, :words, :coached)
+const MERGE_TURN = `insert into turns (id, ts, session_id, project, model, words, coached, attended)
+  values (:id, :ts, :session_id, :project, :model, :words, :coached, :attended)
   on conflict (id) do update set ${keep("min", "ts")}, ${keep("min", "session_id")}, ${keep("min", "project")},
-    ${keep("max", "model")}, ${keep("max", "words")}, ${keep("max", "coached")}`;
+    ${keep("max", "model")}, ${keep("max", "words")}, ${keep("max", "coached")}, ${keep("max", "attended")}`;
 
 /** Sightings of a turn merge to the same row in any order, which import needs too. */
 export function mergeTurn(db: Database, turn: TurnRow): void {
-  execute(db, MERGE_TURN, turn);
+  // Exports, cursors and waiting turns from before format 2 lack `attended`.
+  execute(db, MERGE_TURN, { ...turn, attended: turn.attended ?? null });
 }

@@ -1,0 +1,33 @@
+import { changePauses } from "../../../hooks/lib/pauses.ts";
+import { DAY_MS } from "../../../hooks/lib/text/time.ts";
+import { type Arguments, UsageError } from "../arguments/parse.ts";
+import { readProject, unknownProject } from "../arguments/project.ts";
+import { openHistory } from "../history.ts";
+import { registeredHooks } from "../install/settings.ts";
+import { say, warn } from "../terminal/output.ts";
+import { describePause } from "../terminal/pauses.ts";
+
+const UNIT_MS = { m: 60_000, h: 3_600_000, d: DAY_MS, w: 7 * DAY_MS };
+
+export function run({ args: [duration], flags }: Arguments): void {
+  const from = Date.now();
+  const project = readProject(flags.project);
+  const pause = { project, from, until: duration === undefined ? null : from + readDuration(duration) };
+  changePauses((other) => other.project === project, pause);
+  say(describePause(pause));
+
+  if (!registeredHooks().some(({ event }) => event === "UserPromptSubmit")) {
+    warn("nothing will be stored, but Claude may still write notes until you run eng-stats setup");
+  }
+  if (project === null) return;
+  // A new project has no history, so this is no error. But a typo would leave the notes on.
+  using db = openHistory();
+  const doubt = unknownProject(db, project);
+  if (doubt) warn(doubt);
+}
+
+function readDuration(text: string): number {
+  const [, count, unit] = /^([1-9]\d{0,3})([mhdw])$/.exec(text) ?? [];
+  if (!unit) throw new UsageError(`a pause lasts minutes (30m), hours (2h) or days (3d), not "${text}"`);
+  return Number(count) * UNIT_MS[unit as keyof typeof UNIT_MS];
+}

@@ -1,0 +1,44 @@
+import { loadRules, localRulesPath, ownRuleIds, RULE_FORM } from "../../../hooks/lib/english/rules.ts";
+import { tilde } from "../../../hooks/lib/paths.ts";
+import { hitsByRule } from "../../../hooks/lib/store/rates.ts";
+import { readFilter } from "../arguments/filter.ts";
+import type { Arguments } from "../arguments/parse.ts";
+import { openHistory } from "../history.ts";
+import { print, say } from "../terminal/output.ts";
+import { paint, plain, toJson } from "../terminal/style.ts";
+
+interface RuleRow {
+  rule_id: string;
+  category: string | null;
+  rule: string;
+  hits: number;
+  own: boolean;
+}
+
+export function run({ flags }: Arguments): void {
+  using db = openHistory();
+  const hits = hitsByRule(db, readFilter(db, flags));
+  const own = ownRuleIds();
+  const byCategory = Map.groupBy(loadRules().values(), ({ category }) => category);
+  const rows = [...byCategory.values()].flat().map(({ id, category, text }) => ({
+    rule_id: id,
+    category,
+    rule: text,
+    hits: hits.get(id) ?? 0,
+    own: own.has(id),
+  }));
+  if (flags.json) print(toJson(rows));
+  else printRules(rows);
+}
+
+function printRules(rows: RuleRow[]): void {
+  for (const [category, inCategory] of Map.groupBy(rows, ({ category }) => category)) {
+    print(paint("bold", plain(category ?? "other")));
+    for (const { rule_id, rule, hits, own } of inCategory) {
+      say(`${plain(rule_id)}${own ? " (yours)" : ""}: ${paint("dim", plain(rule))}`, `${String(hits).padStart(5)}  `);
+    }
+    print();
+  }
+  say(`To add a rule or reword one, write a line like this in ${plain(tilde(localRulesPath()))}:`);
+  say(RULE_FORM, "  ");
+}

@@ -1,0 +1,40 @@
+// Two rates in plain words. docs/learning.md has the method.
+import type { Period, Progress, Unit } from "../../../hooks/lib/learning/progress.ts";
+import { FEWEST_DAYS, FEWEST_ERRORS, per100Words, totalOf } from "../../../hooks/lib/learning/verdict.ts";
+
+const ENDINGS = {
+  better: "That is more than luck.",
+  worse: "That is more than bad luck.",
+  maybeBetter: "Promising, but too early to be sure.",
+  maybeWorse: "It may be only bad luck.",
+};
+/** A smaller change is not worth a number. */
+const ABOUT_THE_SAME = 5;
+
+export function describeProgress({ verdict, earlier, later }: Progress, unit: Unit): string {
+  if (verdict === "not enough data") {
+    const eachSide = `${FEWEST_DAYS} days of writing and about ${FEWEST_ERRORS} mistakes`;
+    return `To compare, we need two ${unit}s or more, with ${eachSide} on each side.`;
+  }
+  const [before, after] = [totalOf(earlier), totalOf(later)];
+  const [then, now] = [nameOf(earlier, unit), nameOf(later, unit)];
+  const rates = `${per100Words(after).toFixed(2)} against ${per100Words(before).toFixed(2)} per 100 words`;
+  const percent = Math.round(100 * (after.errors / after.words / (before.errors / before.words) - 1));
+  if (verdict === "no clear change" && Math.abs(percent) < ABOUT_THE_SAME) {
+    return `About as many mistakes ${now} as ${then}: ${rates}.`;
+  }
+  const amount = before.errors ? `About ${Math.abs(percent)}% ${percent < 0 ? "fewer" : "more"}` : "More";
+  const unsure = percent < 0 ? "maybeBetter" : "maybeWorse";
+  return `${amount} mistakes ${now} than ${then}: ${rates}. ${ENDINGS[verdict === "no clear change" ? unsure : verdict]}`;
+}
+
+function nameOf(periods: Period[], unit: Unit): string {
+  const names = periods.map(({ name }) => (unit === "week" ? `the week of ${name}` : monthName(name)));
+  return names.length > 1 ? `from ${names[0]} to ${names.at(-1)}` : `in ${names[0]}`;
+}
+
+const monthName = (month: string): string =>
+  new Date(month).toLocaleString("en", { month: "long", year: "numeric", timeZone: "UTC" });
+
+export const describeCountingChange = (day: string): string =>
+  `The way of counting changed on ${day}, when english-notes was updated. That alone can change the numbers.`;

@@ -1,0 +1,44 @@
+// What Claude is told before it replies: this learner's focus, or that the notes are off.
+import { attendedNow } from "./claude/attendance.ts";
+import type { Payload } from "./claude/payload.ts";
+import { openProject, projectName } from "./claude/project.ts";
+import { loadRules } from "./english/rules.ts";
+import { focusRules } from "./learning/focus.ts";
+import { isPaused, readPauses } from "./pauses.ts";
+import { type Database, openIfPresent } from "./store/database.ts";
+
+interface HookAnswer {
+  hookSpecificOutput?: { hookEventName: string; additionalContext: string };
+}
+
+/** An old pasted contract knows nothing of notices, so this one explains itself. */
+const NOTES_OFF =
+  "English Notes are off for this one prompt, whatever CLAUDE.md says. Do not correct the user's English in this reply: " +
+  "write no English Notes section and no english-notes comment, and do not mention this notice.";
+
+/** Three of these still fit in 400 characters. Another program may have stored any text as an id. */
+const PLAIN_ID = /^[\p{L}\d_-]{1,80}$/u;
+/** The user is waiting to start work. */
+const LOCK_WAIT_MS = 500;
+
+export function guide({ event, cwd }: Payload): HookAnswer | undefined {
+  const tell = (text: string): HookAnswer => ({
+    hookSpecificOutput: { hookEventName: event, additionalContext: text },
+  });
+  const isScript = attendedNow() === 0;
+  const isQuiet = isScript || isPaused(readPauses(), openProject() ?? projectName(cwd), Date.now());
+  if (event === "UserPromptSubmit") return isQuiet ? tell(NOTES_OFF) : undefined;
+  if (event !== "SessionStart" || isScript) return undefined;
+
+  // The focus is given during a pause too, since the pause may end before the conversation does.
+  using db = openIfPresent({ waitMs: LOCK_WAIT_MS });
+  const focus = focusText(db);
+  return focus ? tell(focus) : undefined;
+}
+
+/** Only ids: the user's sentences may come from another client's project. */
+function focusText(db: Database): string | undefined {
+  const ids = focusRules(db, loadRules()).flatMap(([id]) => (PLAIN_ID.test(id) ? id : []));
+  if (!ids.length) return undefined;
+  return `The user's focus rules in English: ${ids.join(", ")}. When you write English Notes, show mistakes under these rules first.`;
+}

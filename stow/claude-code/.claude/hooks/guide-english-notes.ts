@@ -1,0 +1,1 @@
+../../../../hooks/guide-english-notes.ts

@@ -1,0 +1,65 @@
+// Scores a model's replies to prompts.jsonl through the real hook. The labels are model-labelled.
+// Usage: bun test/contract/score.ts [replies.jsonl…]. Each line of such a file is {"id", "reply"}.
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { removeSandboxes, sandbox } from "../support/sandbox.ts";
+
+const readJsonl = (path) =>
+  readFileSync(path, "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+const prompts = readJsonl(`${import.meta.dir}/prompts.jsonl`);
+
+/** Whole words only, since "depend" is part of its own fix. */
+function spanOf(words, text) {
+  const start = text.search(new RegExp(`(?<!\\w)${RegExp.escape(words)}(?!\\w)`));
+  return start < 0 ? undefined : { start, end: start + words.length };
+}
+
+function touches(note, mistake, prompt) {
+  const [a, b] = [spanOf(note.wrong, prompt), spanOf(mistake.text, prompt)];
+  return a && b && a.start < b.end && b.start < a.end;
+}
+
+/** A fix that only adds a word at one end still holds the mistake's words. */
+const stillHas = (text, { text: words, fix }) => spanOf(words, text) && !spanOf(fix, text);
+
+function fixes(note, mistake, prompt) {
+  if (!touches(note, mistake, prompt)) return false;
+  const { start, end } = spanOf(note.wrong, prompt);
+  return !stillHas(prompt.slice(0, start) + note.correct + prompt.slice(end), mistake);
+}
+
+async function score(path) {
+  const box = sandbox();
+  const replies = new Map(readJsonl(path).map(({ id, reply }) => [id, reply]));
+  const found = { notes: [], clear: [], missed: [], false: [], stillWrong: [], sizes: [] };
+  for (const { id, prompt, mistakes } of prompts) {
+    const reply = replies.get(id);
+    await box.hook(box.session().turn(reply, { prompt, id }));
+    const notes = box.sql("select wrong, correct from notes where turn_id = ?", id);
+    const clear = mistakes.filter(({ clear }) => clear);
+    found.notes.push(...notes);
+    found.clear.push(...clear);
+    found.missed.push(...clear.filter((mistake) => !notes.some((note) => fixes(note, mistake, prompt))));
+    found.false.push(...notes.filter((note) => !mistakes.some((mistake) => touches(note, mistake, prompt))));
+    found.stillWrong.push(...notes.filter(({ correct }) => clear.some((mistake) => stillHas(correct, mistake))));
+    if (notes.length) found.sizes.push(reply.replace(/^Done\.\s*/, "").length);
+  }
+  return found;
+}
+
+const given = process.argv.slice(2);
+const files = given.length ? given : ["old", "new"].map((name) => `${import.meta.dir}/replies-${name}.jsonl`);
+for (const path of files) {
+  const { notes, clear, missed, stillWrong, sizes, ...found } = await score(path).finally(removeSandboxes);
+  console.log(basename(path), {
+    stored: notes.length,
+    charactersPerNotedReply: Math.round(sizes.reduce((a, b) => a + b) / sizes.length),
+    clearFound: `${clear.length - missed.length} of ${clear.length}`,
+    missed: missed.map(({ text }) => text),
+    onNoLabelledMistake: found.false.map(({ wrong }) => wrong),
+    stillWrong: stillWrong.map(({ correct }) => correct),
+  });
+}
