@@ -1,62 +1,94 @@
-// The one table that drives both dispatch and help. Each command's code is in commands/<name>.ts.
-import { type Arguments, FLAGS, type Flag, UsageError } from "./arguments/parse.ts";
+// The one table that drives dispatch, help and completion. Each command's code is in commands/<name>.ts.
+import { type Arguments, type Flag, UsageError } from "./arguments/parse.ts";
 import { didYouMean } from "./arguments/suggest.ts";
 
-interface Command {
+export interface Command {
   /** `<x>` is required, `[x]` is optional, and `…` repeats. */
   args?: string;
   summary: string;
   flags?: Flag[];
+  /** What follows the command's name in its example. */
+  example: string;
 }
 
-const FILTERS: Flag[] = ["since", "until", "project"];
+const PERIOD: Flag[] = ["since", "until", "project"];
+const FILTERS: Flag[] = [...PERIOD, "rule"];
 const REPORT: Flag[] = ["json", ...FILTERS];
 
-const COMMANDS: Record<string, Command> = {
-  top: { args: "[N=15]", summary: "the rules you break most", flags: REPORT },
-  calques: { args: "[N=30]", summary: "word-for-word translations from Portuguese", flags: REPORT },
-  search: { args: "<term…>", summary: "corrections with these words, or an FTS5 query", flags: [...REPORT, "limit"] },
-  "by-project": { summary: "corrections per project", flags: REPORT },
-  "by-month": { summary: "corrections per month", flags: REPORT },
-  recent: { args: "[N=20]", summary: "the newest corrections", flags: REPORT },
-  rule: { args: "<rule_id>", summary: "every correction under one rule", flags: REPORT },
-  count: { summary: "rows per source", flags: REPORT },
-  progress: { summary: "errors per 100 words, a verdict, and what to study", flags: [...REPORT, "weekly"] },
-  drill: { args: "[N=10]", summary: "practise your own mistakes", flags: ["rule"] },
-  rules: { summary: "every rule, with its count", flags: REPORT },
-  pause: { args: "[30m|2h|3d]", summary: "turn the notes off", flags: ["project"] },
-  resume: { summary: "turn the notes on again", flags: ["project"] },
-  forget: { args: "[id…]", summary: "erase corrections for good", flags: ["project"] },
-  retag: { args: "<rule_id> [id…]", summary: "move corrections to another rule", flags: ["from"] },
-  export: { summary: "write your data to stdout", flags: ["format", ...FILTERS] },
-  import: { args: "<file…>", summary: "merge in exports (- is stdin)" },
-  backfill: { args: "[path…]", summary: "read past transcripts" },
+export const COMMANDS: Record<string, Command> = {
+  status: { summary: "your week, your focus, and what to do next", flags: ["json", "short"], example: "--short" },
+  explain: {
+    args: "[rule_id|id]",
+    summary: "a rule's lesson, with your own mistakes",
+    flags: ["json", ...PERIOD, "focus"],
+    example: "present-perfect",
+  },
+  drill: {
+    args: "[N=10]",
+    summary: "practise your mistakes and new sentences",
+    flags: FILTERS,
+    example: "5 --since 2w",
+  },
+  progress: {
+    summary: "mistakes per 100 words, a verdict, and what to study",
+    flags: ["json", ...PERIOD, "weekly"],
+    example: "--weekly",
+  },
+  top: { args: "[N=15]", summary: "the rules you break most", flags: REPORT, example: "5 --since 30d" },
+  calques: { args: "[N=30]", summary: "word-for-word translations from Portuguese", flags: REPORT, example: "10" },
+  search: {
+    args: "<term…>",
+    summary: "corrections with these words, or an FTS5 query",
+    flags: [...REPORT, "limit"],
+    example: "depends of",
+  },
+  "by-project": { summary: "corrections per project", flags: REPORT, example: "--since 2026-03" },
+  "by-month": { summary: "corrections per month", flags: REPORT, example: "--rule missing-subject" },
+  recent: { args: "[N=20]", summary: "the newest corrections", flags: REPORT, example: "--since today" },
+  rule: {
+    args: "<rule_id>",
+    summary: "the corrections under one rule",
+    flags: ["json", ...PERIOD],
+    example: "make-vs-do",
+  },
+  rules: { summary: "every rule, with its count", flags: ["json", ...PERIOD], example: "--since 30d" },
+  count: { summary: "corrections per source: live or backfill", flags: REPORT, example: "--json" },
+  pause: { args: "[30m|2h|3d]", summary: "turn the notes off", flags: ["project"], example: "2h --project shop" },
+  resume: { summary: "turn the notes on again", flags: ["project"], example: "--project shop" },
+  forget: { args: "[id…]", summary: "erase corrections for good", flags: ["project"], example: "12 15" },
+  retag: {
+    args: "<rule_id> [id…]",
+    summary: "move corrections to another rule",
+    flags: ["from"],
+    example: "make-vs-do 12 15",
+  },
+  export: { summary: "write your data to stdout", flags: ["format", ...FILTERS], example: "--format anki > cards.txt" },
+  import: { args: "<file…>", summary: "merge in exports (- is stdin)", example: "laptop.jsonl desktop.jsonl" },
+  backfill: { args: "[path…]", summary: "read past transcripts", example: "~/.claude/projects" },
   setup: {
     summary: "link the files, add the contract, register the hooks",
     flags: ["dry-run", "remove", "show-payload"],
+    example: "--dry-run",
   },
-  doctor: { summary: "check that capture works", flags: ["json"] },
+  doctor: { summary: "check that everything works", flags: ["json"], example: "--json" },
+  completion: {
+    args: "<bash|zsh|fish>",
+    summary: "print a completion script for your shell",
+    example: "fish | source",
+  },
 };
 
-export function checkUsage(name: string, { args, flags }: Arguments): void {
+function findCommand(name: string): Command {
   const command = Object.hasOwn(COMMANDS, name) && COMMANDS[name];
   if (!command) throw new UsageError(`unknown command "${name}"${didYouMean(name, Object.keys(COMMANDS))}`);
+  return command;
+}
+
+export function checkUsage(name: string, { args, flags }: Arguments): void {
+  const command = findCommand(name);
   const stray = Object.keys(flags).find((flag) => !command.flags?.includes(flag as Flag));
   if (stray) throw new UsageError(`${name} does not take --${stray}`);
   if (command.args?.startsWith("<") && !args.length) throw new UsageError(`${name} needs ${command.args}`);
   const extra = command.args?.includes("…") ? undefined : args[command.args ? 1 : 0];
   if (extra !== undefined) throw new UsageError(`${name} does not take "${extra}"`);
-}
-
-export function helpText(): string {
-  const row = (name: string, meaning: string): string => `  ${name.padEnd(23)}${meaning}`;
-  return [
-    "Usage: eng-stats <command> [options]",
-    "",
-    "Commands:",
-    ...Object.entries(COMMANDS).map(([name, { args = "", summary }]) => row(`${name} ${args}`, summary)),
-    "",
-    "Options (the first four are for top to progress):",
-    ...Object.entries(FLAGS).map(([name, [value, meaning]]) => row(`--${name} ${value}`, meaning)),
-  ].join("\n");
 }

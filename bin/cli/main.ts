@@ -3,14 +3,18 @@ import { causeOf, codeOf } from "../../hooks/lib/errors.ts";
 import { databasePath } from "../../hooks/lib/paths.ts";
 import manifest from "../../package.json";
 import { type Arguments, parseArguments, UsageError } from "./arguments/parse.ts";
-import { checkUsage, helpText } from "./commands.ts";
+import { checkUsage } from "./commands.ts";
+import { helpText } from "./help.ts";
 import { print, warn } from "./terminal/output.ts";
+import { onTerminal } from "./terminal/style.ts";
 
 async function main(): Promise<void> {
   const { args: words, flags } = parseArguments(process.argv.slice(2));
-  const [name, ...args] = words;
+  const [typed, ...args] = words;
   if (flags.version) return print(manifest.version);
-  if (flags.help || name === undefined || name === "help") return print(helpText());
+  if (typed === "help") return print(helpText(args[0]));
+  if (flags.help || (typed === undefined && !onTerminal())) return print(helpText(typed));
+  const name = typed ?? "status";
   checkUsage(name, { args, flags });
   // Loading every command would cost each of them about 10 ms.
   const command: { run: (given: Arguments) => unknown } = await import(`./commands/${name}.ts`);

@@ -1,14 +1,22 @@
-// What Claude is told before it replies: this learner's focus, or that the notes are off.
+// What Claude is told before it replies (the focus, or that the notes are off), and the user's daily reminder.
 import { attendedNow } from "./claude/attendance.ts";
 import type { Payload } from "./claude/payload.ts";
 import { openProject, projectName } from "./claude/project.ts";
 import { loadRules } from "./english/rules.ts";
+import { variable } from "./environment.ts";
+import { causeOf } from "./errors.ts";
+import { countWaiting, loadCards } from "./learning/cards.ts";
 import { focusRules } from "./learning/focus.ts";
+import { log } from "./log.ts";
 import { isPaused, readPauses } from "./pauses.ts";
 import { type Database, openIfPresent } from "./store/database.ts";
+import { readState, writeState } from "./store/state.ts";
+import { localDay } from "./text/time.ts";
 
 interface HookAnswer {
   hookSpecificOutput?: { hookEventName: string; additionalContext: string };
+  /** Shown to the user, and never to the model. */
+  systemMessage?: string;
 }
 
 /** An old pasted contract knows nothing of notices, so this one explains itself. */
@@ -20,8 +28,9 @@ const NOTES_OFF =
 const PLAIN_ID = /^[\p{L}\d_-]{1,80}$/u;
 /** The user is waiting to start work. */
 const LOCK_WAIT_MS = 500;
+const FEWEST_TO_REMIND = 5;
 
-export function guide({ event, cwd }: Payload): HookAnswer | undefined {
+export function guide({ event, source, cwd }: Payload): HookAnswer | undefined {
   const tell = (text: string): HookAnswer => ({
     hookSpecificOutput: { hookEventName: event, additionalContext: text },
   });
@@ -33,7 +42,24 @@ export function guide({ event, cwd }: Payload): HookAnswer | undefined {
   // The focus is given during a pause too, since the pause may end before the conversation does.
   using db = openIfPresent({ waitMs: LOCK_WAIT_MS });
   const focus = focusText(db);
-  return focus ? tell(focus) : undefined;
+  const mayRemind = !isQuiet && source !== "compact" && variable("ENGLISH_NOTES_REMINDER") !== "off";
+  const systemMessage = mayRemind ? dailyReminder(db) : undefined;
+  return focus || systemMessage ? { ...(focus && tell(focus)), systemMessage } : undefined;
+}
+
+function dailyReminder(db: Database): string | undefined {
+  const today = localDay(new Date());
+  if (readState(db, "reminded") === today) return undefined;
+  const waiting = countWaiting(loadCards(db));
+  try {
+    // Of two conversations that start together, only one changes the date.
+    const isFirst = waiting >= FEWEST_TO_REMIND && writeState(db, "reminded", today);
+    return isFirst ? `${waiting} cards waiting: eng-stats drill` : undefined;
+  } catch (error) {
+    // A locked database must not cost the focus too.
+    log("note", `no reminder: ${causeOf(error)}`);
+    return undefined;
+  }
 }
 
 /** Only ids: the user's sentences may come from another client's project. */

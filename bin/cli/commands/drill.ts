@@ -1,90 +1,82 @@
-// Practice on the user's own mistakes. Each answer is one short write; no lock is held while waiting.
-import { loadRules } from "../../../hooks/lib/english/rules.ts";
-import { type Card, inDrillOrder, nextBox, toCards, waitDays } from "../../../hooks/lib/learning/cards.ts";
-import { isRight } from "../../../hooks/lib/learning/grading.ts";
-import { cardNotes, saveBox } from "../../../hooks/lib/store/cards.ts";
+// Practice on the user's own mistakes, and on new sentences under the same rules.
+import { type Card, countWaiting, loadCards } from "../../../hooks/lib/learning/cards.ts";
 import type { Database } from "../../../hooks/lib/store/database.ts";
-import { EVERYTHING } from "../../../hooks/lib/store/filter.ts";
-import { forget, wipeTraces } from "../../../hooks/lib/store/forget.ts";
-import { storedRuleIds } from "../../../hooks/lib/store/reports.ts";
+import type { Filter } from "../../../hooks/lib/store/filter.ts";
+import { hasCorrections } from "../../../hooks/lib/store/reports.ts";
 import { localDay } from "../../../hooks/lib/text/time.ts";
+import { isFiltered, readFilter } from "../arguments/filter.ts";
 import { type Arguments, positiveInteger } from "../arguments/parse.ts";
-import { readRuleId } from "../arguments/rule-id.ts";
+import { planDrill, type Question } from "../drill/plan.ts";
+import { DRILL_KEYS, type Outcome, practise } from "../drill/practise.ts";
 import { NO_DATA_YET, openHistory } from "../history.ts";
-import { markChanges } from "../terminal/changes.ts";
+import { readLesson } from "../lessons.ts";
 import { print, say } from "../terminal/output.ts";
-import { isYes, openPrompt } from "../terminal/prompt.ts";
-import { inColor, paint, plain, plural } from "../terminal/style.ts";
-
-type Ask = (question: string) => Promise<string>;
-type Outcome = "right" | "missed" | "skipped" | "forgotten";
+import { openPrompt } from "../terminal/prompt.ts";
+import { paint, plain, plural } from "../terminal/style.ts";
 
 export async function run({ args: [n = "10"], flags }: Arguments): Promise<void> {
-  const limit = positiveInteger(n, "N");
-  using db = openHistory();
-  const rules = loadRules();
-  const rule = flags.rule && readRuleId(flags.rule, rules, storedRuleIds(db));
-  const all = toCards(cardNotes(db, EVERYTHING)).filter(({ rule_id }) => !rule || rule_id === rule);
-  if (!all.length) return say(rule ? `No corrections under ${plain(rule)}.` : NO_DATA_YET);
-  const cards = inDrillOrder(all).slice(0, limit);
-  const nextDue = all.reduce((soonest, { due = Infinity }) => Math.min(soonest, due), Infinity);
-  if (!cards.length) return say(`Nothing is due. The next card returns on ${localDay(new Date(nextDue))}.`);
+  const size = positiveInteger(n, "N");
+  // A lesson can be practised with no history yet, and those answers need a file.
+  using db = openHistory({ create: flags.rule !== undefined });
+  const filter = readFilter(db, flags);
+  const cards = loadCards(db, filter);
+  const questions = planDrill(db, cards, size, filter.rule);
+  if (cards.length && !countWaiting(cards)) say(`Nothing is due. ${whatIsNext(cards)}`);
+  if (!questions.length) {
+    if (!cards.length) say(whyEmpty(db, filter));
+    return;
+  }
 
-  say(paint("dim", "Type the corrected text, or /skip, /forget (erase this card) or /quit."));
+  say(paint("dim", "Fix each sentence. Type all of it, or the changed words with a word next to them."));
+  say(paint("dim", `You can also type ${DRILL_KEYS}.`));
+  printSummary(await askAll(db, questions));
+  const left = loadCards(db, filter);
+  if (left.length) say(whatIsNext(left));
+}
+
+/** Returns how each question went the first time. A missed one comes back once, at the end. */
+async function askAll(db: Database, questions: Question[]): Promise<Map<Question, Outcome>> {
   using input = openPrompt();
-  let hasQuit = false;
-  const ask: Ask = async (question) => {
-    const line = (await input.ask(question)) ?? "/quit";
-    hasQuit = line === "/quit";
-    return line;
-  };
-  const counts = new Map<Outcome, number>();
-  for (const [at, card] of cards.entries()) {
+  const outcomes = new Map<Question, Outcome>();
+  const queue = [...questions];
+  for (const [at, question] of queue.entries()) {
+    const { wrong, card } = question;
+    const isFirstTry = at < questions.length;
     print();
-    say(paint("bold", plain(card.wrong)), `${at + 1}/${cards.length}  `);
-    const explanation = card.explanation || rules.get(card.rule_id ?? "")?.text || null;
-    const outcome = await practise(db, { ...card, explanation }, ask);
-    if (outcome) counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
-    if (hasQuit) break;
+    say(paint("bold", plain(wrong)), isFirstTry ? `${at + 1}/${questions.length}  ` : "Again  ");
+    const outcome = await practise(db, input, question);
+    if (outcome === "quit") break;
+    if (isFirstTry) outcomes.set(question, outcome);
+    if (isFirstTry && outcome === "missed") queue.push({ ...question, card: card && { ...card, box: 0 } });
   }
-  print(`\n${[...counts].map(([outcome, count]) => `${count} ${outcome}`).join(", ") || "Nothing answered"}.`);
+  return outcomes;
 }
 
-async function practise(db: Database, card: Card, ask: Ask): Promise<Outcome | undefined> {
-  let answer = await ask("> ");
-  while (/^\/\w+$/.test(answer) && !["/skip", "/forget", "/quit", card.correct].includes(answer)) {
-    say("The commands are /skip, /forget and /quit.");
-    answer = await ask("> ");
+function printSummary(outcomes: Map<Question, Outcome>): void {
+  const groups = Map.groupBy(outcomes, ([, outcome]) => outcome);
+  const counts = [...groups].map(
+    ([outcome, { length }]) => `${length} ${outcome === "hinted" ? "with a hint" : outcome}`,
+  );
+  print(`\n${counts.join(", ") || "Nothing answered"}.`);
+  const rulesIn = (outcome: Outcome): Set<string> => new Set(groups.get(outcome)?.flatMap(([{ rule }]) => rule ?? []));
+  const missed = rulesIn("missed");
+  const learned = [...rulesIn("right").difference(missed)];
+  if (learned.length) say(`Going well: ${plain(learned.join(", "))}.`);
+  const toRead = [...missed].find(readLesson);
+  if (toRead) say(`Read the lesson: eng-stats explain ${toRead}`);
+}
+
+function whatIsNext(cards: Card[]): string {
+  const waiting = countWaiting(cards);
+  if (waiting) return `Next: ${plural(waiting, "card")} still waiting.`;
+  const soonest = cards.reduce((soonest, { due = Infinity }) => Math.min(soonest, due), Infinity);
+  return `The next card returns on ${localDay(new Date(soonest))}.`;
+}
+
+function whyEmpty(db: Database, filter: Filter): string {
+  if (filter.rule && readLesson(filter.rule)) {
+    return "You did all the sentences of this lesson not long ago. For new ones, type /english in Claude Code.";
   }
-  if (answer === "/quit") return undefined;
-  if (answer === "/skip") return "skipped";
-  if (answer === "/forget") return erase(db, card);
-
-  showAnswer(card);
-  if (isRight(answer, card.wrong, card.correct)) return promote(db, card);
-  saveBox(db, card.ids, 0);
-  const reply = await ask(`${paint("red", "Missed.")} Enter goes on, y if yours is right too, /forget: `);
-  if (isYes(reply)) return promote(db, card);
-  return reply.toLowerCase() === "/forget" ? erase(db, card) : "missed";
-}
-
-function erase(db: Database, { ids }: Card): Outcome {
-  forget(db, ids);
-  wipeTraces(db);
-  say("Forgotten.");
-  return "forgotten";
-}
-
-function promote(db: Database, { ids, box }: Card): Outcome {
-  saveBox(db, ids, nextBox(box));
-  say(`${paint("green", "Right.")} It returns in ${plural(waitDays(nextBox(box)), "day")}.`);
-  return "right";
-}
-
-function showAnswer({ wrong, correct, explanation, rule_id }: Card): void {
-  const [before, after] = markChanges(wrong, correct, inColor() ? paint : (_, word) => `[${word}]`);
-  say(before, "  - ");
-  say(after, "  + ");
-  const why = [rule_id, explanation].filter(Boolean).join(": ");
-  if (why) say(paint("dim", plain(why)), "    ");
+  if (filter.rule) return `No corrections under ${plain(filter.rule)}.`;
+  return hasCorrections(db) && isFiltered(filter) ? "No corrections match." : NO_DATA_YET;
 }

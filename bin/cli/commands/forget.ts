@@ -12,7 +12,7 @@ import { assertStored } from "../../../hooks/lib/store/retag.ts";
 import { type Arguments, readIds, UsageError } from "../arguments/parse.ts";
 import { unknownProject } from "../arguments/project.ts";
 import { openHistory } from "../history.ts";
-import { markChanges } from "../terminal/changes.ts";
+import { showFix } from "../terminal/changes.ts";
 import { say } from "../terminal/output.ts";
 import { isYes, openPrompt } from "../terminal/prompt.ts";
 import { plain, plural } from "../terminal/style.ts";
@@ -41,7 +41,7 @@ export async function run({ args, flags: { project } }: Arguments): Promise<void
   const [erased, repeats] = [correctionsWithIds(db, ids), repeatsOf(db, ids)];
   forget(db, ids, project);
   say(`Forgot ${count}.`);
-  for (const { id, wrong, correct } of erased) say(markChanges(wrong, correct).join(" → "), `  ${id}: `);
+  for (const { id, wrong, correct } of erased) say(showFix(wrong, correct), `  ${id}: `);
   if (repeats.length) say(`The same text is still stored under id ${repeats.join(" ")}.`);
   wipeTraces(db);
 }

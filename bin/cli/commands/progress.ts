@@ -16,7 +16,7 @@ import { hasCorrections } from "../../../hooks/lib/store/reports.ts";
 import { isFiltered, readFilter } from "../arguments/filter.ts";
 import type { Arguments } from "../arguments/parse.ts";
 import { NO_DATA_YET, openHistory } from "../history.ts";
-import { markChanges } from "../terminal/changes.ts";
+import { showFix } from "../terminal/changes.ts";
 import type { Column } from "../terminal/columns.ts";
 import { describeCountingChange, describeProgress } from "../terminal/comparison.ts";
 import { print, say } from "../terminal/output.ts";
@@ -85,6 +85,8 @@ function printStudy(study: StudyItem[], hasPast: boolean): void {
     print();
     say(`${paint("bold", plain(rule_id))}: ${counts}. ${TRENDS[trend]}`, `${at + 1}. `);
     if (rule) say(paint("dim", plain(rule)), "   ");
-    for (const { wrong, correct } of examples) say(markChanges(wrong, correct).join(" → "), "   - ");
+    for (const { wrong, correct } of examples) say(showFix(wrong, correct), "   - ");
   }
+  print();
+  say("To read the first lesson, run eng-stats explain.");
 }

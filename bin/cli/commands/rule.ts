@@ -1,31 +1,63 @@
-import { loadRules } from "../../../hooks/lib/english/rules.ts";
+import { loadRules, type Rules } from "../../../hooks/lib/english/rules.ts";
 import { correctionsOfRule, storedRuleIds } from "../../../hooks/lib/store/reports.ts";
 import { readFilter } from "../arguments/filter.ts";
 import type { Arguments } from "../arguments/parse.ts";
 import { readRuleId } from "../arguments/rule-id.ts";
 import { openHistory } from "../history.ts";
 import { printRows } from "../report.ts";
+import { showFix } from "../terminal/changes.ts";
 import { EXPLANATION, HITS, ID, PROJECT, type Row, SENTENCES, TIME } from "../terminal/columns.ts";
-import { print, say } from "../terminal/output.ts";
-import { onTerminal, paint, plain } from "../terminal/style.ts";
+import { layOut, print, say } from "../terminal/output.ts";
+import { onTerminal, paint, plain, terminalHeight } from "../terminal/style.ts";
 import { printTable } from "../terminal/table.ts";
+
+const MOST_PROPOSALS = 10;
 
 export function run({ args: [typed = ""], flags }: Arguments): void {
   using db = openHistory();
-  const filter = readFilter(db, flags);
   const rules = loadRules();
-  const id = readRuleId(typed, rules, storedRuleIds(db));
-  const text = rules.get(id)?.text;
-  if (text && onTerminal() && !flags.json) say(`${paint("bold", plain(id))}: ${plain(text)}\n`);
-  const rows = correctionsOfRule(db, { ...filter, rule: id });
+  const rule = readRuleId(typed, rules, storedRuleIds(db));
+  const rows = correctionsOfRule(db, { ...readFilter(db, flags), rule });
+  const proposals = mostFirst(
+    rows.filter(({ proposed }) => proposed),
+    ({ proposed }) => proposed,
+  )
+    .slice(0, MOST_PROPOSALS)
+    .map((same) => ({ proposed: same[0]?.proposed, hits: same.length }));
+  const isForAPerson = onTerminal() && !flags.json;
+  if (isForAPerson && rows.length) {
+    const listed = proposals.map(({ proposed, hits }) => `${plain(proposed)} (${hits})`).join(", ");
+    printOneScreen(rule, [headingOf(rule, rules), ...(listed ? [`Proposed ids: ${listed}`] : [])], rows);
+    return;
+  }
+  if (isForAPerson) say(`${headingOf(rule, rules)}\n`);
   printRows(db, flags, [TIME, PROJECT, ...SENTENCES, EXPLANATION, ID], rows);
-  if (!flags.json) printProposals(rows.filter(({ proposed }) => proposed));
+  if (flags.json || !proposals.length) return;
+  print();
+  printTable([{ name: "proposed" }, HITS], proposals);
 }
 
-function printProposals(rows: Row[]): void {
-  if (!rows.length) return;
-  const groups = [...Map.groupBy(rows, ({ proposed }) => proposed)];
-  const counts = groups.map(([proposed, { length }]) => ({ proposed, hits: length })).sort((a, b) => b.hits - a.hits);
-  print();
-  printTable([{ name: "proposed" }, HITS], counts.slice(0, 10));
+const headingOf = (rule: string, rules: Rules): string =>
+  [paint("bold", plain(rule)), plain(rules.get(rule)?.text)].filter(Boolean).join(": ");
+
+const mostFirst = (rows: Row[], keyOf: (row: Row) => unknown): Row[][] =>
+  [...Map.groupBy(rows, keyOf).values()].sort((a, b) => b.length - a.length);
+
+/** Groups repeats, and stops before the heading would scroll away. */
+function printOneScreen(rule: string, heading: string[], rows: Row[]): void {
+  const footer = (left: number): string[] => layOut(`${left} more. To see all: eng-stats rule ${plain(rule)} | less`);
+  const lines = [...heading.flatMap((line) => layOut(line)), ""];
+  // The shell's own prompt takes lines too, above and below.
+  const room = terminalHeight() - footer(rows.length).length - 3;
+  let left = rows.length;
+  for (const same of mostFirst(rows, ({ wrong, correct }) => JSON.stringify([wrong, correct]))) {
+    const { wrong, correct, explanation, id, ts } = same[0] as Row;
+    const details = [plain(explanation), `(id ${id}, ${plain(ts).slice(0, 10)})`].filter(Boolean).join(" ");
+    const lead = `${same.length}×`.padStart(4).padEnd(5);
+    const block = [...layOut(showFix(wrong, correct), lead), ...layOut(paint("dim", details), " ".repeat(lead.length))];
+    if (lines.length + block.length > room) break;
+    lines.push(...block);
+    left -= same.length;
+  }
+  print([...lines, ...(left ? footer(left) : [])].join("\n"));
 }

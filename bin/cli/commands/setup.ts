@@ -80,5 +80,5 @@ function checkAndAdvise(): void {
 function nextStep(): string {
   const hasTranscripts = findTranscripts([transcriptsFolder()], () => {}).length > 0;
   const backfill = hasTranscripts ? "run eng-stats backfill to read your past conversations. Then " : "";
-  return `Next: ${backfill}start a new Claude Code session and write in English. eng-stats top shows what it finds.`;
+  return `Next: ${backfill}start a new Claude Code session and write in English. eng-stats shows what to study.`;
 }

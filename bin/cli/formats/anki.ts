@@ -1,8 +1,8 @@
 // For Anki's text import. No note type is named, since its name depends on the collection's language.
-import { toCards } from "../../../hooks/lib/learning/cards.ts";
-import { cardNotes } from "../../../hooks/lib/store/cards.ts";
+import { loadCards, partsOf } from "../../../hooks/lib/learning/cards.ts";
 import type { Database } from "../../../hooks/lib/store/database.ts";
 import type { Filter } from "../../../hooks/lib/store/filter.ts";
+import { cardKey } from "../../../hooks/lib/store/identity.ts";
 import { plain } from "../terminal/style.ts";
 import { quoted } from "./csv.ts";
 
@@ -11,8 +11,16 @@ const DECK = "English Notes";
 
 export function* writeAnki(db: Database, filter: Filter): Iterable<string> {
   yield "#separator:Tab\n#html:false\n#guid column:1\n#tags column:4\n#deck column:5\n";
-  for (const { key, wrong, correct, explanation, rule_id } of toCards(cardNotes(db, filter))) {
-    const fields = [key, wrong, explanation ? `${correct} — ${explanation}` : correct, rule_id?.replace(/\s+/g, "-")];
-    yield `${[...fields, DECK].map((field) => quoted(plain(field))).join("\t")}\n`;
+  const written = new Set<string>();
+  for (const card of loadCards(db, filter)) {
+    // Each correction keeps a note of its own, since Anki knows its schedule by that key.
+    for (const part of partsOf(card)) {
+      const [key, { explanation, rule_id }] = [cardKey(part), part];
+      if (written.has(key) || (filter.rule && rule_id !== filter.rule)) continue;
+      written.add(key);
+      const back = explanation ? `${card.correct} — ${explanation}` : card.correct;
+      const fields = [key, card.wrong, back, rule_id?.replace(/\s+/g, "-"), DECK];
+      yield `${fields.map((field) => quoted(plain(field))).join("\t")}\n`;
+    }
   }
 }

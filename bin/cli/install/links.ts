@@ -3,7 +3,7 @@ import { existsSync, readlinkSync, realpathSync, rmSync, symlinkSync } from "nod
 import { dirname, join, relative, resolve } from "node:path";
 import { variable } from "../../../hooks/lib/environment.ts";
 import { readIfPresent } from "../../../hooks/lib/files.ts";
-import { absolutePath, home, PACKAGE_ROOT, tilde } from "../../../hooks/lib/paths.ts";
+import { absolutePath, configDir, home, PACKAGE_ROOT, tilde } from "../../../hooks/lib/paths.ts";
 import { type Change, isLink, makeFolder } from "./change.ts";
 
 export interface Link {
@@ -13,6 +13,8 @@ export interface Link {
   essential?: boolean;
   /** The user may have something of their own under this name. */
   commonName?: boolean;
+  /** Claude Code looks for it under CLAUDE_CONFIG_DIR, so each profile has its own. */
+  perProfile?: boolean;
 }
 
 const STOP_LINK: Link = {
@@ -35,13 +37,20 @@ export const LINKS: Link[] = [
   { inHome: ".claude/hooks/init-db.ts", inPackage: "hooks/init-db.ts" },
   RULES_LINK,
   CONTRACT_LINK,
+  {
+    inHome: ".claude/skills/english/SKILL.md",
+    inPackage: "bin/skills/english/SKILL.md",
+    commonName: true,
+    perProfile: true,
+  },
   { inHome: ".local/bin/eng-stats", inPackage: "bin/eng-stats" },
 ];
 
 /** run-english-notes.sh tries it first. It is outside ~/.claude, which people share between machines. */
 const bunLinkPath = (): string => absolutePath("~/.local/state/english-notes/bun");
 
-export const pathOf = ({ inHome }: Link): string => join(home(), inHome);
+export const pathOf = ({ inHome, perProfile }: Link): string =>
+  perProfile ? join(configDir(), relative(".claude", inHome)) : join(home(), inHome);
 const sourceOf = ({ inPackage }: Link): string => join(PACKAGE_ROOT, inPackage);
 const leadsTo = (path: string, source: string): boolean => existsSync(path) && realpathSync(path) === source;
 
@@ -111,12 +120,11 @@ function unlink(path: string, undo: DisposableStack): void {
 }
 
 export function planUnlinks(): Change[] {
-  if (variable("CLAUDE_CONFIG_DIR")) {
-    const how = "To remove them, run eng-stats setup --remove without CLAUDE_CONFIG_DIR.";
-    return [{ lines: ["keep the shared links, because another profile may use them", how] }];
-  }
-  const ours = LINKS.filter((link) => !isUsersOwn(link) && !isFolded(link)).map(pathOf);
-  return [...ours, bunLinkPath()]
-    .filter(isLink)
-    .map((path) => ({ lines: [`unlink ${tilde(path)}`], apply: (undo) => unlink(path, undo) }));
+  const ours = LINKS.filter((link) => !isUsersOwn(link) && !isFolded(link));
+  const remove = (paths: string[]): Change[] =>
+    paths.filter(isLink).map((path) => ({ lines: [`unlink ${tilde(path)}`], apply: (undo) => unlink(path, undo) }));
+  if (!variable("CLAUDE_CONFIG_DIR")) return remove([...ours.map(pathOf), bunLinkPath()]);
+  const how = "To remove them, run eng-stats setup --remove without CLAUDE_CONFIG_DIR.";
+  const kept = { lines: ["keep the shared links, because another profile may use them", how] };
+  return [...remove(ours.filter(({ perProfile }) => perProfile).map(pathOf)), kept];
 }

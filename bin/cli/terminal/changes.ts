@@ -16,3 +16,5 @@ export function markChanges(wrong: unknown, correct: unknown, mark: Mark = paint
   }
   return [before.join(" "), after.join(" ")];
 }
+
+export const showFix = (wrong: unknown, correct: unknown): string => markChanges(wrong, correct).join(" → ");

@@ -1,6 +1,15 @@
 // Two rates in plain words. docs/learning.md has the method.
 import type { Period, Progress, Unit } from "../../../hooks/lib/learning/progress.ts";
-import { FEWEST_DAYS, FEWEST_ERRORS, per100Words, totalOf } from "../../../hooks/lib/learning/verdict.ts";
+import {
+  byDay,
+  compareRates,
+  FEWEST_DAYS,
+  FEWEST_ERRORS,
+  per100Words,
+  totalOf,
+  type Verdict,
+} from "../../../hooks/lib/learning/verdict.ts";
+import type { CountedTurn } from "../../../hooks/lib/store/rates.ts";
 
 const ENDINGS = {
   better: "That is more than luck.",
@@ -35,6 +44,22 @@ function nameOf(periods: Period[], unit: Unit): string {
 
 const monthName = (month: string): string =>
   new Date(month).toLocaleString("en", { month: "long", year: "numeric", timeZone: "UTC" });
+
+const WEEK_VERDICTS: Record<Verdict, string> = {
+  better: "That is better.",
+  worse: "That is worse.",
+  "no clear change": "No clear change.",
+  "not enough data": "Too early to compare.",
+};
+
+export function describeWeeks(last: CountedTurn[], current: CountedTurn[]): string {
+  const rate = (turns: CountedTurn[]): string => per100Words(totalOf(turns)).toFixed(1);
+  if (!current.length)
+    return `No prompts yet.${last.length ? ` Last week: ${rate(last)} mistakes per 100 words.` : ""}`;
+  const now = `${rate(current)} mistakes per 100 words.`;
+  if (!last.length) return now;
+  return `${now} Last week: ${rate(last)}. ${WEEK_VERDICTS[compareRates(byDay(last), byDay(current)).verdict]}`;
+}
 
 export const describeCountingChange = (day: string): string =>
   `The way of counting changed on ${day}, when english-notes was updated. That alone can change the numbers.`;

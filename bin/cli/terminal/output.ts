@@ -22,9 +22,11 @@ export function write(text: string, fd = 1): boolean {
 export const print = (text = ""): void => void write(`${text}\n`);
 export const warn = (message: string): void => void write(`eng-stats: ${plain(message)}\n`, 2);
 
-/** Prints prose, wrapped on a terminal. The lead starts the first line and indents the others. */
-export function say(text: string, lead = ""): void {
+/** The lines of some prose, wrapped on a terminal. The lead starts the first line and indents the others. */
+export function layOut(text: string, lead = ""): string[] {
   const indent = " ".repeat(Bun.stringWidth(lead));
   const lines = onTerminal() ? wrap(text, terminalWidth() - indent.length) : [text];
-  print(lead + lines.join(`\n${indent}`));
+  return lines.map((line, at) => (at ? indent : lead) + line);
 }
+
+export const say = (text: string, lead = ""): void => print(layOut(text, lead).join("\n"));

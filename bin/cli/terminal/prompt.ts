@@ -7,6 +7,8 @@ import { onTerminal } from "./style.ts";
 export interface Prompt extends Disposable {
   /** Undefined after Ctrl-C or the end of input. */
   ask: (question: string) => Promise<string | undefined>;
+  /** Makes this line the answer to the next question. */
+  putBack: (line: string) => void;
 }
 
 export const isInteractive = (): boolean => onTerminal() && isatty(0);
@@ -16,6 +18,7 @@ export function openPrompt(): Prompt {
   const output = terminal ? process.stdout : undefined;
   const reader = createInterface({ input: process.stdin, output, terminal, historySize: 0 });
   const lines = reader[Symbol.asyncIterator]();
+  const waiting: string[] = [];
   let isOpen = true;
   reader.on("SIGINT", () => reader.close());
   reader.on("close", () => {
@@ -23,13 +26,13 @@ export function openPrompt(): Prompt {
   });
   const ask = async (question: string): Promise<string | undefined> => {
     if (!terminal) print(question.trimEnd());
-    else if (isOpen) {
+    else if (isOpen && !waiting.length) {
       reader.setPrompt(question);
       reader.prompt();
     }
-    return (await lines.next()).value?.trim();
+    return waiting.pop() ?? (await lines.next()).value?.trim();
   };
-  return { ask, [Symbol.dispose]: () => reader.close() };
+  return { ask, putBack: (line) => waiting.push(line), [Symbol.dispose]: () => reader.close() };
 }
 
 export const isYes = (answer = ""): boolean => /^y(es)?$/i.test(answer);

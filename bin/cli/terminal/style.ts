@@ -6,6 +6,7 @@ export type Color = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
 
 export const onTerminal = (): boolean => isatty(1);
 export const terminalWidth = (): number => process.stdout.columns || 80;
+export const terminalHeight = (): number => process.stdout.rows || 24;
 export const inColor = (): boolean => onTerminal() && !process.env.NO_COLOR && process.env.TERM !== "dumb";
 
 /** Word by word, so that wrapping at a space never carries a colour onto the next line. */

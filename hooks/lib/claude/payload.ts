@@ -3,6 +3,8 @@ import { isFields, label, parseJson } from "../text/fields.ts";
 
 export interface Payload {
   event: string;
+  /** Why a session started, such as `startup` or `compact`. */
+  source: string | null;
   session: string | null;
   promptId: string | null;
   model: string | null;
@@ -22,6 +24,7 @@ export async function readPayload(): Promise<Payload> {
   const text = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
   return {
     event: text(fields.hook_event_name) ?? "Stop",
+    source: label(fields.source),
     session: label(fields.session_id),
     promptId: label(fields.prompt_id),
     model: label(fields.model),

@@ -1,10 +1,11 @@
 // The few rules worth studying now.
+import type { Fix } from "../english/clauses.ts";
 import { isTeachable, type Rules } from "../english/rules.ts";
 import type { Database } from "../store/database.ts";
 import { EVERYTHING, type Filter, passes } from "../store/filter.ts";
-import type { Pair } from "../store/identity.ts";
-import { type CountedTurn, hitsByRule, latestExamples } from "../store/rates.ts";
+import { type CountedTurn, hitsByRule } from "../store/rates.ts";
 import { DAY_MS, parseStored, timestamp } from "../text/time.ts";
+import { latestExamples } from "./examples.ts";
 import { byDay, compareRates, type Day, type Verdict } from "./verdict.ts";
 
 export const STUDY_DAYS = 30;
@@ -16,7 +17,7 @@ export interface StudyItem {
   /** Its rate in these days against the days before, by the same test as the verdict. */
   trend: Verdict;
   rule: string | null;
-  examples: Pair[];
+  examples: Fix[];
 }
 
 const daysBefore = (ts: string): string => timestamp(parseStored(ts).getTime() - STUDY_DAYS * DAY_MS);
@@ -52,7 +53,7 @@ export function rulesToStudy(db: Database, rules: Rules, filter: Filter, turns: 
     previous_hits: previousHits.get(rule_id) ?? 0,
     trend: compareRates(daysOf(rule_id, previous), daysOf(rule_id, current)).verdict,
     rule: rules.get(rule_id)?.text || null,
-    examples: latestExamples(db, current, rule_id),
+    examples: latestExamples(db, { ...current, rule: rule_id }, 2).map(({ wrong, correct }) => ({ wrong, correct })),
   }));
 }
 

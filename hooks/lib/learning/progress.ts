@@ -31,6 +31,14 @@ export function measureProgress(counted: CountedTurn[], unit: Unit): Progress {
   return { periods, earlier, later, ...compareRates(byDay(turnsOf(earlier)), byDay(turnsOf(later))) };
 }
 
+/** Weeks start on Monday, as in `progress --weekly`. */
+export function lastTwoWeeks(turns: CountedTurn[]): [last: CountedTurn[], current: CountedTurn[]] {
+  const weeks = Map.groupBy(turns, ({ ts }) => localWeek(parseStored(ts)));
+  const now = new Date();
+  const weekAgo = new Date(now.getFullYear(), now.getMonth(), now.getDate() - 7);
+  return [weeks.get(localWeek(weekAgo)) ?? [], weeks.get(localWeek(now)) ?? []];
+}
+
 /** The model that graded the most words. */
 export function mainModel(periods: Period[]): string | null | undefined {
   const graded = turnsOf(periods).filter(({ model }) => model);

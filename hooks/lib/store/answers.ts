@@ -1,5 +1,5 @@
 // Every answer in a drill, to the user's own cards and to the lessons' sentences.
-import { type Database, execute } from "./database.ts";
+import { type Database, execute, select, selectColumn } from "./database.ts";
 
 export interface Answer {
   /** The card's key. */
@@ -18,3 +18,20 @@ export function saveAnswer(db: Database, answer: Answer): void {
 export function eraseAccepted(db: Database, card: string): void {
   execute(db, "update answers set accepted = null where card = :card", { card });
 }
+
+/** The latest answer to each card. */
+export const lastAnswers = (db: Database): Map<string, Answer> =>
+  new Map(select<Answer>(db, "select * from answers order by ts").map((answer) => [answer.card, answer]));
+
+export function acceptedAnswers(db: Database, cards: string[]): string[] {
+  const sql =
+    "select distinct accepted from answers where card in (select value from json_each(:cards)) and accepted <> ''";
+  return selectColumn(db, sql, { cards: JSON.stringify(cards) });
+}
+
+/** Before format 2, only the last answer to each card was kept. */
+export const practiceTimes = (db: Database): string[] =>
+  selectColumn(
+    db,
+    "select ts from answers where result <> 'skipped' union select drilled_at from notes where drilled_at <> ''",
+  );

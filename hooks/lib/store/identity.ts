@@ -12,6 +12,7 @@ export interface KeyedNote extends Pair {
   key: string;
   turn_id: string | null;
   session_id: string | null;
+  rule_id: string | null;
 }
 
 export const digest = (...parts: unknown[]): string => Bun.SHA256.hash(JSON.stringify(parts), "hex").slice(0, 32);

@@ -2,7 +2,6 @@
 import { SPELLING } from "../english/rules.ts";
 import { type Database, exists, select, selectColumn } from "./database.ts";
 import { type Filter, matching } from "./filter.ts";
-import type { Pair } from "./identity.ts";
 
 export interface CountedTurn {
   ts: string;
@@ -46,10 +45,14 @@ export function hitsByRule(db: Database, filter: Filter): Map<string, number> {
   return new Map(select<{ rule_id: string; hits: number }>(db, sql, filter).map((row) => [row.rule_id, row.hits]));
 }
 
-export function latestExamples(db: Database, filter: Filter, rule: string): Pair[] {
-  const sql = `select wrong, correct from notes where rule_id = :rule and ${matching(filter)}
-    group by wrong, correct order by max(ts) desc, max(id) desc limit 2`;
-  return select(db, sql, { ...filter, rule });
+/** The latest mistake under each rule, newest first. */
+export const lastHits = (db: Database): { rule_id: string; ts: string }[] =>
+  select(db, "select rule_id, max(ts) as ts from notes where rule_id is not null group by 1 order by 2 desc, 1");
+
+export function latestDifferentIds(db: Database, filter: Filter, limit: number): number[] {
+  const sql = `select max(id) from notes where ${matching(filter)}
+    group by wrong, correct order by max(ts) desc, max(id) desc limit :limit`;
+  return selectColumn(db, sql, { ...filter, limit });
 }
 
 export const hasHistory = (db: Database, filter: Filter): boolean =>

@@ -29,12 +29,16 @@ export function topRules(db: Database, filter: Filter, limit: number): Row[] {
   return rows.map((row) => ({ ...row, last_seen: localTime(row.last_seen) }));
 }
 
-export function topCalques(db: Database, filter: Filter, limit: number): Row[] {
-  const sql = `select rule_id, wrong from notes where pt_calque = 1 and ${matching(filter)} ${NEWEST_FIRST}`;
-  const byRule = Map.groupBy(select<Row>(db, sql, filter), ({ rule_id }) => rule_id);
-  const rows = [...byRule].map(([rule_id, notes]) => {
+/** `examples` are the latest wrong texts, and `ids` are their corrections. */
+export type Calque = { rule_id: string | null; hits: number; examples: string[]; ids: number[] };
+
+export function topCalques(db: Database, filter: Filter, limit: number): Calque[] {
+  const sql = `select id, rule_id, wrong from notes where pt_calque = 1 and ${matching(filter)} ${NEWEST_FIRST}`;
+  const calques = select<{ id: number; rule_id: string | null; wrong: string }>(db, sql, filter);
+  const rows = [...Map.groupBy(calques, ({ rule_id }) => rule_id)].map(([rule_id, notes]) => {
     const examples = [...new Set(notes.map(({ wrong }) => wrong))].slice(0, 3);
-    return { rule_id, hits: notes.length, examples };
+    const ids = examples.flatMap((example) => notes.find(({ wrong }) => wrong === example)?.id ?? []);
+    return { rule_id, hits: notes.length, examples, ids };
   });
   return rows.sort((a, b) => b.hits - a.hits).slice(0, limit);
 }

@@ -1,0 +1,83 @@
+// A rule's lesson, with the user's own mistakes under it.
+import { loadRules, NOVEL } from "../../../hooks/lib/english/rules.ts";
+import { type Example, examplesFor, latestExamples } from "../../../hooks/lib/learning/examples.ts";
+import { focusRules, STUDY_DAYS } from "../../../hooks/lib/learning/focus.ts";
+import { correctionsWithIds } from "../../../hooks/lib/store/forget.ts";
+import { storedRuleIds } from "../../../hooks/lib/store/reports.ts";
+import { readFilter } from "../arguments/filter.ts";
+import { type Arguments, readIds, UsageError } from "../arguments/parse.ts";
+import { readRuleId } from "../arguments/rule-id.ts";
+import { openHistory } from "../history.ts";
+import { type Lesson, readLesson } from "../lessons.ts";
+import { showFix } from "../terminal/changes.ts";
+import { print, say } from "../terminal/output.ts";
+import { paint, plain, toJson } from "../terminal/style.ts";
+
+const EXAMPLES = 3;
+
+interface Explained {
+  rule_id: string | null;
+  rule: string | null;
+  lesson: string | null;
+  practice: Lesson["practice"];
+  examples: Example[];
+}
+
+const NOTHING: Explained = { rule_id: null, rule: null, lesson: null, practice: [], examples: [] };
+
+export function run({ args: [typed], flags }: Arguments): void {
+  if (typed !== undefined && flags.focus) throw new UsageError("explain takes a rule or --focus, not both");
+  using db = openHistory();
+  const filter = readFilter(db, flags);
+  const rules = loadRules();
+  const explain = (rule_id: string, first: Example[] = []): Explained => {
+    const { text = null, practice = [] } = readLesson(rule_id) ?? {};
+    const latest = latestExamples(db, { ...filter, rule: rule_id }, EXAMPLES);
+    const examples = [...first, ...latest.filter(({ wrong }) => wrong !== first[0]?.wrong)].slice(0, EXAMPLES);
+    return { rule_id, rule: rules.get(rule_id)?.text || null, lesson: text, practice, examples };
+  };
+  const find = (): Explained[] => {
+    if (typed === undefined)
+      return focusRules(db, rules, filter)
+        .slice(0, flags.focus ? undefined : 1)
+        .map(([id]) => explain(id));
+    if (!/^\d+$/.test(typed)) return [explain(readRuleId(typed, rules, storedRuleIds(db)))];
+    const [note] = correctionsWithIds(db, readIds([typed]));
+    if (!note) throw new Error(`no correction has id ${typed}; eng-stats recent shows the ids`);
+    return [explain(note.rule_id || NOVEL, examplesFor(db, [note.id]))];
+  };
+
+  const found = find();
+  if (flags.json) print(toJson(flags.focus ? found : (found[0] ?? NOTHING)));
+  else if (found.length) found.forEach(printExplained);
+  else
+    say(
+      `No focus rule in the last ${STUDY_DAYS} days. Pick one from eng-stats rules, then run eng-stats explain <rule_id>.`,
+    );
+}
+
+function printExplained({ rule_id, rule, lesson, examples }: Explained, at: number): void {
+  if (at) print();
+  if (lesson) printLesson(plain(rule_id), lesson);
+  else {
+    say(paint("bold", plain(rule_id)) + (rule ? `: ${plain(rule)}` : ""));
+    say("This rule has no lesson.");
+  }
+  if (examples.length) print(`\n${paint("bold", "Your latest mistakes")}`);
+  for (const { wrong, correct, explanation } of examples) {
+    say(showFix(wrong, correct), "- ");
+    if (explanation) say(paint("dim", plain(explanation)), "  ");
+  }
+  if (!lesson && !examples.length) return;
+  print();
+  say(`Practise it: eng-stats drill --rule ${plain(rule_id)}`);
+}
+
+function printLesson(id: string, lesson: string): void {
+  for (const line of lesson.split("\n")) {
+    const [, wrong, correct] = /^- (.+) → (.+)/.exec(line) ?? [];
+    if (wrong) say(showFix(wrong, correct), "- ");
+    else if (line.startsWith("# ")) say(paint("bold", `${id}: ${line.slice(2)}`));
+    else say(line);
+  }
+}

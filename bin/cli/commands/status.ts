@@ -1,0 +1,92 @@
+// One small screen: how it is going, and what to do next.
+import { openProject, projectName } from "../../../hooks/lib/claude/project.ts";
+import { loadRules, type Rules } from "../../../hooks/lib/english/rules.ts";
+import { countWaiting, loadCards } from "../../../hooks/lib/learning/cards.ts";
+import { latestExamples } from "../../../hooks/lib/learning/examples.ts";
+import { focusRules } from "../../../hooks/lib/learning/focus.ts";
+import { countingChange, lastTwoWeeks } from "../../../hooks/lib/learning/progress.ts";
+import { ratedTurns } from "../../../hooks/lib/learning/rate.ts";
+import { totalOf } from "../../../hooks/lib/learning/verdict.ts";
+import { beatenRules, practiceStreak } from "../../../hooks/lib/learning/wins.ts";
+import { activePauses, isPaused, type Pause } from "../../../hooks/lib/pauses.ts";
+import type { Database } from "../../../hooks/lib/store/database.ts";
+import { EVERYTHING } from "../../../hooks/lib/store/filter.ts";
+import { hasCorrections } from "../../../hooks/lib/store/reports.ts";
+import { localTime, timestamp } from "../../../hooks/lib/text/time.ts";
+import { type Arguments, type Flags, UsageError } from "../arguments/parse.ts";
+import { NO_DATA_YET, openHistory } from "../history.ts";
+import { showFix } from "../terminal/changes.ts";
+import { describeCountingChange, describeWeeks } from "../terminal/comparison.ts";
+import { print, say } from "../terminal/output.ts";
+import { describePause } from "../terminal/pauses.ts";
+import { paint, plain, plural, toJson } from "../terminal/style.ts";
+
+const SHORT_WIDTH = 60;
+const MOST_BEATEN_SHOWN = 3;
+
+interface Status {
+  focus: string[];
+  due: number;
+  streak: number;
+  pauses: Pause[];
+}
+
+export function run({ flags }: Arguments): void {
+  if (flags.short && flags.json) throw new UsageError("--short and --json do not go together");
+  using db = openHistory();
+  const rules = loadRules();
+  const focus = focusRules(db, rules).map(([id]) => id);
+  const status = { focus, due: countWaiting(loadCards(db)), streak: practiceStreak(db), pauses: activePauses() };
+  if (flags.short) print(shortLine(status));
+  else printStatus(db, rules, status, flags);
+}
+
+function shortLine({ focus: [rule], due, streak, pauses }: Status): string {
+  const isPausedHere = isPaused(pauses, openProject() ?? projectName(process.cwd()), Date.now());
+  const parts = [
+    isPausedHere && "notes paused",
+    `${plural(due, "card")} waiting`,
+    streak && `${streak}-day streak`,
+    plain(rule),
+  ];
+  const fits = (line: string): boolean => Math.max(line.length, Bun.stringWidth(line)) <= SHORT_WIDTH;
+  return parts
+    .filter(Boolean)
+    .map(String)
+    .reduce((line, part) => (fits(`${line} · ${part}`) ? `${line} · ${part}` : line));
+}
+
+function printStatus(db: Database, rules: Rules, { focus, due, streak, pauses }: Status, flags: Flags): void {
+  const { turns } = ratedTurns(db);
+  const [lastWeek, thisWeek] = lastTwoWeeks(turns);
+  const beaten = beatenRules(db, rules, turns);
+  const next = due ? "drill" : pauses.length ? "resume" : focus.length ? "explain" : "progress";
+  if (flags.json) {
+    const weeks = { this_week: totalOf(thisWeek), last_week: totalOf(lastWeek) };
+    const paused = pauses.map(({ project, until }) => ({ project, until: until && localTime(timestamp(until)) }));
+    print(toJson({ focus, beaten, due, streak, ...weeks, paused, next: `eng-stats ${next}` }));
+    return;
+  }
+  if (!turns.length && !streak && !hasCorrections(db)) {
+    for (const line of [NO_DATA_YET, ...pauses.map(describePause), "eng-stats --help lists the commands."]) say(line);
+    return;
+  }
+
+  const row = (name: string, text: string): void => say(text, paint("bold", name) + " ".repeat(11 - name.length));
+  row("This week", describeWeeks(lastWeek, thisWeek));
+  const changed = countingChange(db, [...lastWeek, ...thisWeek]);
+  if (changed) row("", describeCountingChange(changed));
+  for (const [at, rule] of focus.entries()) {
+    const [example] = latestExamples(db, { ...EVERYTHING, rule }, 1);
+    row(at ? "" : "Focus", plain(rule));
+    if (example) say(showFix(clip(example.wrong), clip(example.correct)), " ".repeat(13));
+  }
+  const more = beaten.length > MOST_BEATEN_SHOWN ? ` and ${beaten.length - MOST_BEATEN_SHOWN} more` : "";
+  if (beaten.length) row("Beaten", paint("green", plain(beaten.slice(0, MOST_BEATEN_SHOWN).join(", "))) + more);
+  row("Practice", `${plural(due, "card")} waiting.${streak ? ` Your streak: ${plural(streak, "day")}.` : ""}`);
+  for (const pause of pauses) row("Pause", describePause(pause));
+  row("Next", `eng-stats ${next}`);
+}
+
+/** A very long sentence would push the rest off the screen. */
+const clip = (text: string): string => text.replace(/^(.{90}).+/su, "$1…");
