@@ -131,10 +131,17 @@ async function learning() {
   }
   await box.cli(["backfill"]);
   await againstEmpty(box, "progress, 20,000 turns", 80, [CLI, "progress"], undefined, 11);
+  await againstEmpty(box, "status --short, 20,000 turns", 50, [CLI, "status", "--short"], undefined, 11);
+  await againstEmpty(box, "status, 20,000 turns", undefined, [CLI, "status"], undefined, 11);
   const guide = [process.execPath, `${ROOT}/hooks/guide-english-notes.ts`];
   const event = (hook_event_name) => () => JSON.stringify({ hook_event_name, source: "startup" });
   await againstEmpty(box, "prompt hook, 20,000 turns", 8, guide, event("UserPromptSubmit"));
   await againstEmpty(box, "session start, 20,000 turns", 50, guide, event("SessionStart"), 11);
+  const firstOfTheDay = () => {
+    box.sql("delete from state where name = 'reminded'");
+    return event("SessionStart")();
+  };
+  await againstEmpty(box, "first session of a day, 20,000 turns", 50, guide, firstOfTheDay, 11);
 }
 
 async function transcripts() {

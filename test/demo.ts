@@ -1,4 +1,4 @@
-// Feeds invented conversations through the real hook, in a temporary HOME, and shows the reports.
+// Feeds invented conversations through the real hook, in a temporary HOME, and shows what the learner gets.
 import { poisson, seededRandom } from "./support/random.ts";
 import { CLI, removeSandboxes, sandbox } from "./support/sandbox.ts";
 import { daysAgo, withNotes } from "./support/transcripts.ts";
@@ -35,30 +35,45 @@ const DAYS = 150;
 
 const box = sandbox();
 const random = seededRandom("demo");
+
+const announce = (line) => console.log(`\n$ eng-stats ${line}    # sample data`);
+
+async function show(line) {
+  const { TZ, TERM, NO_COLOR } = process.env;
+  announce(line);
+  const command = box.spawn([CLI, ...line.split(" ")], {
+    stdout: "inherit",
+    stderr: "inherit",
+    env: { TZ, TERM, NO_COLOR },
+  });
+  if (await command.exited) process.exitCode = 1;
+}
+
+/** A pipe does not echo what is typed, so the answers are put back after their prompts. */
+async function showDrill(answers) {
+  announce("drill 3");
+  const out = await box.cli(["drill", "3"], { input: `${answers.join("\n")}\n` });
+  console.log(out.replace(/^>$/gm, () => `> ${answers.shift()}`).trimEnd());
+}
+
 try {
   console.log("Everything below is sample data, fed through the real hook in a temporary HOME.");
-  for (let day = DAYS; day > 0; day -= 3) {
+  for (let day = DAYS; day >= 0; day -= day > 14 ? 3 : 1) {
     const chat = box.session(undefined, `/samples/${day % 2 ? "sample-api" : "sample-shop"}`);
+    // One rule stops coming back, so that there is a win to show.
+    const current = SAMPLES.filter(({ rule_id }) => day > 45 || rule_id !== "doubt-vs-question");
     const stops = Array.from({ length: 16 }, () => {
       const drawn = Array.from(
         { length: poisson(random, 0.2 + (0.5 * day) / DAYS) },
-        () => SAMPLES[Math.floor(random() ** 1.6 * SAMPLES.length)],
+        () => current[Math.floor(random() ** 1.6 * current.length)],
       );
       const prompt = [CLEAN, ...drawn.map(({ wrong }) => wrong)].join(" ");
       return chat.turn(drawn.length ? withNotes(...drawn) : "Done.", { prompt, at: daysAgo(day + random() / 4) });
     });
     await box.hook(stops.at(-1));
   }
-  const { TZ, TERM, NO_COLOR } = process.env;
-  for (const line of ["top", "calques 3", "by-month", "recent 3", "progress"]) {
-    console.log(`\n$ eng-stats ${line}    # sample data`);
-    const report = box.spawn([CLI, ...line.split(" ")], {
-      stdout: "inherit",
-      stderr: "inherit",
-      env: { TZ, TERM, NO_COLOR },
-    });
-    if (await report.exited) process.exitCode = 1;
-  }
+  for (const line of ["status", "explain", "progress", "top 5", "calques 2", "by-month"]) await show(line);
+  await showDrill(["before merging", "Is possible cache it?", "?", "before running", "is it possible to cache it"]);
 } finally {
   removeSandboxes();
 }

@@ -30,7 +30,7 @@ export const COMMANDS: Record<string, Command> = {
     example: "5 --since 2w",
   },
   progress: {
-    summary: "mistakes per 100 words, a verdict, and what to study",
+    summary: "are you improving, and what to study",
     flags: ["json", ...PERIOD, "weekly"],
     example: "--weekly",
   },
@@ -66,7 +66,7 @@ export const COMMANDS: Record<string, Command> = {
   import: { args: "<file…>", summary: "merge in exports (- is stdin)", example: "laptop.jsonl desktop.jsonl" },
   backfill: { args: "[path…]", summary: "read past transcripts", example: "~/.claude/projects" },
   setup: {
-    summary: "link the files, add the contract, register the hooks",
+    summary: "install the links, the contract and the hooks",
     flags: ["dry-run", "remove", "show-payload"],
     example: "--dry-run",
   },

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { isRight } from "../../hooks/lib/learning/grading.ts";
+import { readFileSync } from "node:fs";
 import { sandbox } from "../support/sandbox.ts";
 import { daysAgo, withNotes } from "../support/transcripts.ts";
 
@@ -7,22 +7,20 @@ const cake = { wrong: "do a cake", correct: "make a cake", explanation: "make cr
 const drill = (box, lines, ...args) =>
   box.cli(["drill", ...args], { input: lines.map((line) => `${line}\n`).join("") });
 const asked = (out) => [...out.matchAll(/^\d+\/\d+ +(.*)/gm)].map(([, wrong]) => wrong);
-const offered = async (box, ...args) => asked(await drill(box, Array(9).fill("/skip"), ...args));
-
-test.each([
-  ["  i DON’T  know . ", "I doesn't know", "I don't know", true],
-  ["I dont know", "I doesn't know", "I don't know", false],
-  ["I setup", "I setted up", "I set up", false],
-  ["in english", "in english", "in English", false],
-  ["In English.", "in english", "in English", true],
-  ["is it done", "is it done", "is it done?", false],
-  ["Is it done ?", "is it done", "is it done?", true],
-  ["yes ,please", "yes ,please", "yes, please", false],
-  ["i am", "i am", "I am", false],
-  ["I am!", "i am", "I am", true],
-])("%p for %p → %p is right: %p", (answer, wrong, correct, expected) => {
-  expect(isRight(answer, wrong, correct)).toBe(expected);
-});
+const everyQuestion = async (box, ...args) => asked(await drill(box, Array(30).fill("/skip"), ...args));
+const isOwn = (box) => (wrong) => box.wrongs().includes(wrong);
+const offered = async (box, ...args) => (await everyQuestion(box, ...args)).filter(isOwn(box));
+const notesUnder = (rule_id, count) => Array.from({ length: count }, (_, n) => ({ wrong: `${rule_id} ${n}`, rule_id }));
+const SLOW = "is slow when have many rows";
+const overlapping = [
+  {
+    wrong: SLOW,
+    correct: "it is slow when have many rows",
+    rule_id: "missing-subject",
+    explanation: "needs a subject",
+  },
+  { wrong: "when have many rows", correct: "when there are many rows", rule_id: "have-vs-there-is", pt_calque: true },
+];
 
 test("a hit returns later each time, and a miss at once", async () => {
   const box = sandbox();
@@ -37,7 +35,7 @@ test("a hit returns later each time, and a miss at once", async () => {
   waitDays(2);
   expect(await offered(box)).toEqual([]);
   waitDays(1);
-  expect(await drill(box, ["bake"])).toEndWith("1 missed.\n");
+  expect(await drill(box, ["bake"])).toContain("\n1 missed.\n");
   expect(await drill(box, ["bake a cake", "y"])).toContain("returns in 1 day");
 });
 
@@ -63,6 +61,102 @@ test("identical mistakes are one card; due cards come first, then frequent rules
 test("a card can be forgotten before or after its answer, and a mistyped command is no miss", async () => {
   const box = sandbox();
   await box.say(withNotes("kept", "second", "first"));
-  expect(await drill(box, ["/forget", "wrong", "/forget", "/skp", "/quit"])).toEndWith("2 forgotten.\n");
+  expect(await drill(box, ["/forget", "wrong", "/forget", "/skp", "/quit"])).toContain("\n2 forgotten.\n");
   expect(box.notes()).toMatchObject([{ wrong: "kept", box: null }]);
+});
+
+test("a drill opens with the user's own, mixes the rules, and a third of it is from their lessons", async () => {
+  const box = sandbox();
+  for (const note of [...notesUnder("missing-subject", 12), ...notesUnder("used-to", 4)])
+    box.session().turn(withNotes(note));
+  await box.cli(["backfill"]);
+  box.sql("update notes set box = 0, drilled_at = datetime('now') where rule_id = 'missing-subject'");
+  const [first, second] = [await everyQuestion(box), await everyQuestion(box)];
+  expect(
+    first
+      .slice(0, 7)
+      .map((wrong) => wrong[0])
+      .join(""),
+  ).toBe("mumumum");
+  const lessons = await Promise.all(["missing-subject", "used-to"].map((rule) => box.json(["explain", rule])));
+  const sentences = [...first.slice(7), ...second.slice(7)];
+  expect(new Set(sentences).size).toBe(6);
+  expect(lessons.flatMap(({ practice }) => practice.map(({ wrong }) => wrong))).toEqual(
+    expect.arrayContaining(sentences),
+  );
+});
+
+test("a lesson can be practised with no history, and its sentences then rest", async () => {
+  const box = sandbox();
+  const { practice } = await box.json(["explain", "used-to"]);
+  const out = await drill(
+    box,
+    ["no idea", ...practice.slice(1).map(({ answers }) => answers.at(-1))],
+    "--rule",
+    "used-to",
+  );
+  expect(out).toContain("1 missed, 7 right.\nRead the lesson: eng-stats explain used-to");
+  expect(await drill(box, [], "--rule", "used-to")).toContain("/english");
+  box.sql("update answers set ts = datetime(ts, '-2 days')");
+  expect(await everyQuestion(box, "--rule", "used-to")).toEqual([practice[0].wrong]);
+});
+
+test("a hint blanks the place, and the card does not move up", async () => {
+  const box = sandbox();
+  await box.say(withNotes(cake), { at: daysAgo(9) });
+  box.sql("update notes set box = 2, drilled_at = datetime('now', '-4 days')");
+  const out = await drill(box, ["?", "make a cake"], "1");
+  expect(out).toMatch(/Hint: ___ a cake\n.*returns in 3 days.*1 with a hint/s);
+});
+
+test("a miss is marked, a piped line answers the next card, and the missed card returns", async () => {
+  const box = sandbox();
+  await box.say(withNotes({ wrong: "second", rule_id: "word-choice" }, { ...cake, rule_id: "word-pairing" }));
+  const out = await drill(box, ["Take a cake.", "second fixed", "make a cake"]);
+  expect(out).toMatch(/You wrote: \[Take\] a cake\.\n.*2\/2 +second.*Right.*Again +do a cake.*Right/s);
+  expect(out).toMatch(/1 missed, 1 right.\nGoing well: word-choice.\nThe next card returns on \d{4}-/);
+  expect(box.notes().map(({ box }) => box)).toEqual([1, 1]);
+});
+
+test("an answer accepted with y is right next time, on another machine too, until it is forgotten", async () => {
+  const [box, other] = [sandbox(), sandbox()];
+  await box.say(withNotes(cake), { at: daysAgo(9) });
+  await drill(box, ["bake a zebra cake", "y"], "1");
+  const exported = await box.cli(["export"]);
+  await other.cli(["import", "-"], { input: exported });
+  other.sql("update notes set box = 0");
+  expect(await drill(other, ["Bake a zebra cake."], "1")).toContain("\n1 right.");
+
+  await other.cli(["forget", "1"]);
+  await other.cli(["import", "-"], { input: exported });
+  await box.cli(["import", "-"], { input: await other.cli(["export"]) });
+  for (const machine of [box, other]) expect(readFileSync(machine.db, "latin1")).not.toContain("zebra");
+});
+
+test("overlapping corrections are one card, and every right answer that we show has both fixes", async () => {
+  const box = sandbox();
+  await box.say(withNotes(...overlapping));
+  const stored = box.notes();
+  const whole = "it is slow when there are many rows";
+  for (const args of [["explain", "have-vs-there-is"], ["explain", "1"], ["progress"], ["status"]]) {
+    expect(await box.cli(args), args.join(" ")).toContain(`${SLOW} → ${whole}`);
+  }
+  const anki = (await box.cli(["export", "--format", "anki"])).match(/^".*/gm).map((line) => line.split("\t"));
+  expect(new Set(anki.map(([guid]) => guid)).size).toBe(2);
+  for (const [, , back] of anki) expect(back).toStartWith(`"${whole} — `);
+  expect(box.notes()).toEqual(stored);
+
+  expect([await offered(box), await offered(box, "--rule", "have-vs-there-is")]).toEqual([[SLOW], [SLOW]]);
+  expect(await drill(box, [overlapping[0].correct], "1")).toContain("\n1 missed.");
+  expect(await drill(box, [whole], "1")).toMatch(/needs a subject.*have-vs-there-is.*\n1 right./s);
+  expect(box.notes().map(({ box }) => box)).toEqual([1, 1]);
+});
+
+test("filters choose the cards", async () => {
+  const box = sandbox();
+  await box.say(withNotes("old"), { at: daysAgo(20) });
+  await box.say(withNotes("elsewhere"), { project: "/code/acme" });
+  await box.say(withNotes("here"));
+  expect(await offered(box, "--since", "2w", "--project", "shop")).toEqual(["here"]);
+  expect(await drill(box, [], "--until", "2020-01")).toBe("No corrections match.\n");
 });

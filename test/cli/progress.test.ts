@@ -149,24 +149,16 @@ test.each([
   [
     60,
     20,
-    "About 67% fewer mistakes in February 2026 than in January 2026: 2.00 against 6.00 per 100 words. That is more than luck.",
+    "About 67% fewer mistakes than in January 2025. That is more than luck. Per 100 words, you had 6.00 then, and 2.00 in February 2025.",
   ],
-  [
-    40,
-    31,
-    "fewer mistakes in February 2026 than in January 2026: 3.10 against 4.00 per 100 words. Promising, but too early",
-  ],
-  [
-    32,
-    40,
-    "About 25% more mistakes in February 2026 than in January 2026: 4.00 against 3.20 per 100 words. It may be only bad luck.",
-  ],
-  [40, 40, "About as many mistakes in February 2026 as in January 2026"],
-  [0, 36, "More mistakes in February 2026"],
+  [40, 31, "fewer mistakes than in January 2025. Promising, but too early to be sure."],
+  [32, 40, "About 25% more mistakes than in January 2025. It may be only bad luck."],
+  [40, 40, "About as many mistakes as in January 2025."],
+  [0, 36, "More mistakes than in January 2025."],
 ])("%d mistakes and then %d are told in plain words", async (before, after, sentence) => {
   const box = sandbox();
-  writeOver(box, "2026-01-15", before ? mistakes(before) : mistakes(1, "spelling"), 1000);
-  writeOver(box, "2026-02-15", mistakes(after), 1000);
+  writeOver(box, "2025-01-15", before ? mistakes(before) : mistakes(1, "spelling"), 1000);
+  writeOver(box, "2025-02-15", mistakes(after), 1000);
   await box.cli(["backfill"]);
   expect(await box.cli(["progress"])).toContain(sentence);
 });

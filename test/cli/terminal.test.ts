@@ -1,40 +1,9 @@
 import { afterEach, describe, expect, test } from "bun:test";
-import { CLI, lacks, sandbox } from "../support/sandbox.ts";
+import { lacks, sandbox } from "../support/sandbox.ts";
+import { closeTerminals, openTerminal } from "../support/terminal.ts";
 import { withNotes } from "../support/transcripts.ts";
 
-const servers = [];
-afterEach(() => {
-  for (const tmux of servers.splice(0)) tmux("kill-server");
-});
-
-/** Runs eng-stats in a real terminal. The word "exit" and the exit code follow its output. */
-function openTerminal(box, args, { columns = 80, env = "" } = {}) {
-  const socket = `english-notes-${crypto.randomUUID()}`;
-  const tmux = (...words) =>
-    Bun.spawnSync([Bun.which("tmux"), "-u", "-f", "/dev/null", "-L", socket, ...words], {
-      env: box.env,
-    }).stdout.toString();
-  servers.push(tmux);
-  tmux(
-    "new-session",
-    "-d",
-    "-x",
-    `${columns}`,
-    "-y",
-    "60",
-    "sh",
-    "-c",
-    `${env} "$0" ${args}; echo "exit $?"; sleep 60`,
-    CLI,
-  );
-  // -J rejoins lines that the terminal had to wrap, so an overlong one shows.
-  const screen = (...flags) => tmux("capture-pane", "-p", "-J", ...flags);
-  async function waitFor(text) {
-    for (let tries = 0; tries < 400 && !screen().includes(text); tries++) await Bun.sleep(25);
-    expect(screen()).toContain(text);
-  }
-  return { screen, waitFor, keys: (...keys) => tmux("send-keys", ...keys) };
-}
+afterEach(closeTerminals);
 
 describe.skipIf(lacks("tmux"))("on a terminal", () => {
   const long = {
@@ -46,7 +15,7 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
   test.each([50, 80, 140])("reports fit %d columns and keep every word", async (columns) => {
     const box = sandbox();
     await box.say(withNotes(long));
-    for (const command of ["recent", "rule make-vs-do", "search mistake", "calques", "progress"]) {
+    for (const command of ["recent", "rule make-vs-do", "search mistake", "calques", "progress", "explain"]) {
       const terminal = openTerminal(box, command, { columns });
       await terminal.waitFor("exit 0");
       const widths = terminal
@@ -80,6 +49,35 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
     terminal.keys(answer, "Enter");
     await terminal.waitFor("exit 0");
     expect(box.wrongs()).toEqual(left);
+  });
+
+  test("bare eng-stats is one small screen, and calques shows each fix", async () => {
+    const box = sandbox();
+    await box.say(withNotes({ wrong: "do a cake", correct: "make a cake", pt_calque: true }));
+    const [status, calques] = [openTerminal(box, ""), openTerminal(box, "calques")];
+    await Promise.all([status.waitFor("exit 0"), calques.waitFor("exit 0")]);
+    expect(status.screen()).toMatch(/^This week .*Focus +make-vs-do.*1 card waiting.*Next +eng-stats drill/s);
+    expect(calques.screen()).toStartWith("make-vs-do: 1 mistake\n- do a cake → make a cake");
+    expect(await box.cli([])).toStartWith("Usage:");
+  });
+
+  test("rule groups repeats, and keeps its heading on the screen", async () => {
+    const box = sandbox();
+    for (const _ of [1, 2, 3]) await box.say(withNotes("again"));
+    await box.say(withNotes(...Array.from({ length: 30 }, (_, n) => `once ${n}`)));
+    const terminal = openTerminal(box, "rule make-vs-do", { rows: 24 });
+    await terminal.waitFor("exit 0");
+    expect(terminal.screen()).toMatch(/^make-vs-do: .*\n\n +3× again → again fixed\n/);
+    expect(terminal.screen()).toContain("22 more. To see all: eng-stats rule make-vs-do | less");
+  });
+
+  test("after a miss, stray text on a terminal does not answer the unseen next card", async () => {
+    const box = sandbox();
+    await box.say(withNotes("second", "first"));
+    const terminal = openTerminal(box, "drill 3");
+    await terminal.waitFor("first\n>");
+    terminal.keys("no idea", "Enter", "oops", "Enter", "second fixed", "Enter", "/quit", "Enter");
+    await terminal.waitFor("1 missed, 1 right.");
   });
 
   test("drill has line editing, holds no lock while it waits, and keeps its answers on Ctrl-C", async () => {

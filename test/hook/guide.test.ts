@@ -177,3 +177,29 @@ test("backfill tells a script by its transcript, and a project's .env cannot tur
   const { out } = await box.run(hook, { input: '{"hook_event_name":"UserPromptSubmit"}', env: SCRIPT });
   expect(out).toContain("English Notes are off");
 });
+
+test("the day's first conversation shows a reminder, when five cards wait", async () => {
+  const box = await installed();
+  const reminder = async (source = "startup", env = {}) =>
+    JSON.parse((await box.registered("SessionStart", { source }, { env })).out || "{}").systemMessage;
+  await box.say(withNotes("one", "two", "three", "four"));
+  expect(await reminder()).toBeUndefined();
+  await box.say(withNotes("five"));
+  const quiet = [
+    await reminder("compact"),
+    await reminder("startup", SCRIPT),
+    await reminder("startup", { ENGLISH_NOTES_REMINDER: "off" }),
+  ];
+  await box.cli(["pause"]);
+  expect([...quiet, await reminder()]).toEqual([undefined, undefined, undefined, undefined]);
+  await box.cli(["resume"]);
+
+  using lock = new Database(box.db);
+  lock.run("begin immediate");
+  expect(await told(box, "SessionStart")).toContain("make-vs-do");
+  lock.run("rollback");
+  const together = await Promise.all([reminder(), reminder(), reminder()]);
+  expect(together.filter(Boolean)).toEqual(["5 cards waiting: eng-stats drill"]);
+  box.sql("update state set value = date(value, '-1 day') where name = 'reminded'");
+  expect(await reminder()).toBe("5 cards waiting: eng-stats drill");
+});

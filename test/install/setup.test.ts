@@ -77,7 +77,11 @@ test("--dry-run changes nothing, and --remove takes back the files that setup ma
   expect(existsSync(box.path(".claude"))).toBe(false);
   await box.cli(["setup"]);
   await box.cli(["setup", "--remove"]);
-  expect(readdirSync(box.path(".claude")).filter((name) => !name.includes(".db"))).toEqual(["hooks"]);
+  expect(
+    readdirSync(box.path(".claude"))
+      .filter((name) => !name.includes(".db"))
+      .sort(),
+  ).toEqual(["hooks", "skills"]);
 });
 
 test("writes through a chain of links and keeps the mode", async () => {
@@ -160,4 +164,27 @@ test("--show-payload leaves the display hook out, and CLAUDE_CONFIG_DIR moves on
   ]);
   expect(await box.cli(["setup", "--remove"], { env })).toContain("keep the shared links");
   expect([box.read("work/CLAUDE.md"), existsSync(box.path(".claude/hooks/log-english-notes.ts"))]).toEqual(["", true]);
+});
+
+test("the /english skill is linked for its profile, and its commands run", async () => {
+  const box = sandbox();
+  const env = { CLAUDE_CONFIG_DIR: box.path("work") };
+  await box.cli(["setup"], { env });
+  const skill = box.read("work/skills/english/SKILL.md");
+  expect(skill).toContain("disable-model-invocation: true");
+  const script = [...skill.matchAll(/^!`(.*)`/gm)].map(([, command]) => command).join(" && ");
+  expect(script).not.toContain("$");
+  expect((await box.run(["sh", "-c", script])).code).toBe(0);
+  await box.say(withNotes("my own slip", { wrong: "another", rule_id: "used-to" }));
+  expect((await box.run(["sh", "-c", script])).out).toMatch(/make-vs-do: .*my own slip.*used-to: .*Watch out/s);
+  await box.cli(["setup", "--remove"], { env });
+  expect(box.read("work/skills/english/SKILL.md")).toBe("");
+});
+
+test("the user's own english skill stays", async () => {
+  const box = sandbox();
+  box.write(".claude/skills/english/SKILL.md", "mine");
+  expect(await box.cli(["setup"])).toContain("keep your own ~/.claude/skills/english/SKILL.md");
+  await box.cli(["setup", "--remove"]);
+  expect(box.read(".claude/skills/english/SKILL.md")).toBe("mine");
 });

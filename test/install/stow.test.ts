@@ -5,7 +5,7 @@ import { withNotes } from "../support/transcripts.ts";
 
 const stow = async (box, ...args) => (await box.run([Bun.which("stow"), ...args, "claude-code"], { cwd: ROOT })).code;
 
-const LINKS = 8;
+const LINKS = 9;
 
 function linksIn(box) {
   const names = [

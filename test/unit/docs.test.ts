@@ -31,5 +31,7 @@ test("the demo shows its reports, labelled as samples", async () => {
   const box = sandbox();
   const { code, out } = await box.run([process.execPath, "run", "demo"], { cwd: ROOT });
   expect([code, existsSync(box.db)]).toEqual([0, false]);
-  expect(out).toMatch(/eng-stats progress +# sample data\n.*Verdict: better.*To study/s);
+  expect(out).toMatch(
+    /eng-stats status +# sample data\n.*Beaten.*Watch out:.*Verdict: better.*To study.*Hint:.*Again/s,
+  );
 });

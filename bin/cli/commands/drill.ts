@@ -27,7 +27,7 @@ export async function run({ args: [n = "10"], flags }: Arguments): Promise<void>
     return;
   }
 
-  say(paint("dim", "Fix each sentence. Type all of it, or the changed words with a word next to them."));
+  say(paint("dim", "Fix each sentence. Type all of it, or the changed words and one next to them."));
   say(paint("dim", `You can also type ${DRILL_KEYS}.`));
   printSummary(await askAll(db, questions));
   const left = loadCards(db, filter);

@@ -32,18 +32,18 @@ const fileCommands = (): string =>
     .join(" | ");
 
 const bash = (rules: string[]): string => `_eng_stats() {
-  local command previous=$3 choices
+  local command= previous=$3 choices=
   ((COMP_CWORD > 1)) && command=\${COMP_WORDS[1]}
 ${chooseInShell(rules)}
   COMPREPLY=($(compgen -W "$choices" -- "$2"))
   # With no reply, bash offers file names.
-  case $command:$2 in *:-*) ;; *) case $command in ${fileCommands()}) COMPREPLY=() ;; esac ;; esac
+  case $command in ${fileCommands()}) [[ $2 == -* ]] || COMPREPLY=() ;; esac
 }
 complete -o default -F _eng_stats eng-stats`;
 
 const zsh = (rules: string[]): string => `#compdef eng-stats
 _eng-stats() {
-  local command previous=$words[CURRENT-1] choices
+  local command= previous=$words[CURRENT-1] choices=
   ((CURRENT > 2)) && command=$words[2]
 ${chooseInShell(rules)}
   compadd -- \${=choices}

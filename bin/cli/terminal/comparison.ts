@@ -26,24 +26,27 @@ export function describeProgress({ verdict, earlier, later }: Progress, unit: Un
     return `To compare, we need two ${unit}s or more, with ${eachSide} on each side.`;
   }
   const [before, after] = [totalOf(earlier), totalOf(later)];
-  const [then, now] = [nameOf(earlier, unit), nameOf(later, unit)];
-  const rates = `${per100Words(after).toFixed(2)} against ${per100Words(before).toFixed(2)} per 100 words`;
+  const rates = `Per 100 words, you had ${per100Words(before).toFixed(2)} then, and ${per100Words(after).toFixed(2)} in ${nameOf(later, unit)}.`;
   const percent = Math.round(100 * (after.errors / after.words / (before.errors / before.words) - 1));
   if (verdict === "no clear change" && Math.abs(percent) < ABOUT_THE_SAME) {
-    return `About as many mistakes ${now} as ${then}: ${rates}.`;
+    return `About as many mistakes as in ${nameOf(earlier, unit)}. ${rates}`;
   }
   const amount = before.errors ? `About ${Math.abs(percent)}% ${percent < 0 ? "fewer" : "more"}` : "More";
   const unsure = percent < 0 ? "maybeBetter" : "maybeWorse";
-  return `${amount} mistakes ${now} than ${then}: ${rates}. ${ENDINGS[verdict === "no clear change" ? unsure : verdict]}`;
+  const ending = ENDINGS[verdict === "no clear change" ? unsure : verdict];
+  return `${amount} mistakes than in ${nameOf(earlier, unit)}. ${ending} ${rates}`;
 }
 
 function nameOf(periods: Period[], unit: Unit): string {
-  const names = periods.map(({ name }) => (unit === "week" ? `the week of ${name}` : monthName(name)));
-  return names.length > 1 ? `from ${names[0]} to ${names.at(-1)}` : `in ${names[0]}`;
+  const names = periods.map(({ name }) => (unit === "week" ? name : monthName(name)));
+  const span = [...new Set([names[0], names.at(-1)])].join(" to ");
+  return unit === "week" ? `the ${names.length > 1 ? "weeks" : "week"} of ${span}` : span;
 }
 
-const monthName = (month: string): string =>
-  new Date(month).toLocaleString("en", { month: "long", year: "numeric", timeZone: "UTC" });
+function monthName(month: string): string {
+  const year = month.startsWith(`${new Date().getFullYear()}-`) ? undefined : "numeric";
+  return new Date(month).toLocaleString("en", { month: "long", year, timeZone: "UTC" });
+}
 
 const WEEK_VERDICTS: Record<Verdict, string> = {
   better: "That is better.",

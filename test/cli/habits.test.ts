@@ -1,0 +1,69 @@
+import { afterEach, expect, test } from "bun:test";
+import { symlinkSync } from "node:fs";
+import { COMMANDS } from "../../bin/cli/commands.ts";
+import { CLI, lacks, sandbox } from "../support/sandbox.ts";
+import { closeTerminals, openTerminal } from "../support/terminal.ts";
+import { daysAgo, withNotes } from "../support/transcripts.ts";
+
+afterEach(closeTerminals);
+
+test.each(Object.keys(COMMANDS))("%s --help shows that command, with an example that it accepts", async (name) => {
+  const box = sandbox();
+  const help = await box.cli([name, "--help"]);
+  expect(help).toStartWith(`Usage: eng-stats ${name}`);
+  expect(await box.cli(["help", name])).toBe(help);
+  const [, example] = /Example:\n +eng-stats ([^|>\n]*)/.exec(help);
+  expect((await box.attempt(example.trim().split(" "))).code).not.toBe(2);
+});
+
+test("the help fits 80 columns", async () => {
+  const lines = (await sandbox().cli(["--help"])).split("\n");
+  expect(lines.filter((line) => line.length > 80)).toEqual([]);
+});
+
+test("--rule, --since today and --since 2w filter the reports", async () => {
+  const box = sandbox();
+  await box.say(withNotes("old"), { at: daysAgo(15) });
+  await box.say(withNotes("newer"), { at: daysAgo(13) });
+  await box.say(withNotes({ wrong: "today", rule_id: "used-to" }));
+  const recent = async (...flags) => (await box.json(["recent", ...flags])).map(({ wrong }) => wrong);
+  expect(await recent("--since", "today")).toEqual(["today"]);
+  expect(await recent("--since", "2w", "--until", "today")).toEqual(["today", "newer"]);
+  expect(await recent("--rule", "make-vs-do")).toEqual(["newer", "old"]);
+  expect((await box.attempt(["recent", "--rule", "make-vs-d"])).err).toContain("did you mean make-vs-do?");
+});
+
+test("a project that matches nothing gets a suggestion, on stderr only", async () => {
+  const box = sandbox();
+  await box.say(withNotes("a"));
+  const err = expect.stringContaining("did you mean shop?");
+  expect(await box.attempt(["top", "--project", "shpo", "--json"])).toEqual({ code: 0, out: "[]\n", err });
+  expect((await box.attempt(["top", "--project", "shop"])).err).toBe("");
+});
+
+for (const [shell, flags, load] of [
+  ["bash", "--norc", 'eval "$(eng-stats completion bash)"'],
+  ["zsh", "-f", 'autoload -U compinit && compinit -u; eval "$(eng-stats completion zsh)"'],
+  ["fish", "--no-config", "eng-stats completion fish | source"],
+]) {
+  test.skipIf(lacks(shell) || lacks("tmux"))(`Tab completes in ${shell}`, async () => {
+    const box = sandbox();
+    symlinkSync(CLI, `${box.root}/bin/eng-stats`);
+    box.write(".claude/english-rules.local.md", "- feira-word: feira → market\n");
+    box.write("laptop.jsonl", "");
+    const terminal = openTerminal(box, flags, { program: Bun.which(shell), columns: 120, env: "cd;" });
+    terminal.keys(`${load}; echo lo''aded`, "Enter");
+    await terminal.waitFor("loaded");
+    for (const [typed, completed] of [
+      ["by-m", "by-month"],
+      ["explain present-p", "explain present-perfect"],
+      ["drill --ru", "drill --rule"],
+      ["recent --rule feir", "recent --rule feira-word"],
+      ["export --format an", "export --format anki"],
+      ["import lap", "import laptop.jsonl"],
+    ]) {
+      terminal.keys("C-u", `eng-stats ${typed}`, "Tab");
+      await terminal.waitFor(`eng-stats ${completed}`);
+    }
+  });
+}

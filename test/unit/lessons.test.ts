@@ -1,0 +1,37 @@
+import { expect, test } from "bun:test";
+import { readdirSync, readFileSync } from "node:fs";
+import { readLesson } from "../../bin/cli/lessons.ts";
+import { parseRules } from "../../hooks/lib/english/rule-file.ts";
+import { isTeachable } from "../../hooks/lib/english/rules.ts";
+import { grade } from "../../hooks/lib/learning/grading.ts";
+import { ROOT } from "../support/sandbox.ts";
+
+const rules = new Map(
+  parseRules(readFileSync(`${ROOT}/english-rules.md`, "utf8")).rules.map((rule) => [rule.id, rule]),
+);
+const teachable = [...rules.keys()].filter((id) => isTeachable(id, rules));
+const sentences = teachable.flatMap((id) => readLesson(id)?.practice ?? []);
+
+test("there is a lesson for each teachable rule and no other, and no sentence is used twice", () => {
+  expect(readdirSync(`${ROOT}/bin/lessons`).sort()).toEqual(teachable.map((id) => `${id}.md`).sort());
+  expect(new Set(sentences.map(({ wrong }) => wrong)).size).toBe(sentences.length);
+});
+
+test.each(teachable)("%s is short, and the grader tells its answers from its mistakes", (id) => {
+  const { text, practice } = readLesson(id);
+  expect(text.split(/\s+/).length).toBeLessThan(150);
+  expect(practice.length).toBeGreaterThanOrEqual(6);
+  for (const { wrong, answers } of practice) {
+    expect(grade(wrong, wrong, answers), wrong).toBeUndefined();
+    for (const answer of answers)
+      expect(grade(answer, wrong, answers), answer).toEqual({ correct: expect.any(String) });
+  }
+});
+
+// The file has [wrong, answer] pairs from a model that saw only the wrong sentences, shuffled.
+test("95% of the blind answers are accepted", () => {
+  const lines = readFileSync(`${ROOT}/test/fixtures/blind-answers.jsonl`, "utf8").trim().split("\n");
+  const blind = new Map(lines.map((line) => JSON.parse(line)));
+  const accepted = sentences.filter(({ wrong, answers }) => grade(blind.get(wrong) ?? "", wrong, answers));
+  expect(accepted.length / sentences.length).toBeGreaterThanOrEqual(0.95);
+});
