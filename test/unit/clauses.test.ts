@@ -26,8 +26,8 @@ test.each([
   ],
   [
     "a chain",
-    ["he go to the → he goes to the", "old shop for buy → old shop to buy", "to the old shop → to an old shop"],
-    ["he go to the old shop for buy → he goes to an old shop to buy"],
+    ["he go to the → he goes to the", "old shops for buy → old shops to buy", "to the old shops → to an old shop"],
+    ["he go to the old shops for buy → he goes to an old shop to buy"],
   ],
   [
     "a fix that both have",
@@ -49,6 +49,16 @@ test.each([
     "one short word, which may be elsewhere",
     ["it run in Linux → it runs in Linux", "in → on"],
     ["in → on", "it run in Linux → it runs in Linux"],
+  ],
+  [
+    "a word added where they meet",
+    ["I think is slow → I think it is slow", "is slow in rows → is slow with rows"],
+    ["I think is slow in rows → I think it is slow with rows"],
+  ],
+  [
+    "two words that may be in two places",
+    ["start by the charts → start with the charts", "the charts is small → the charts are small"],
+    ["start by the charts → start with the charts", "the charts is small → the charts are small"],
   ],
   ["other places", ["a bugs → a bug", "a files → a file"], ["a bugs → a bug", "a files → a file"]],
 ])("%s, in either order", (_, given, expected) => {

@@ -20,6 +20,9 @@ interface Stretch<Member> {
   starts: Map<Member, number>;
 }
 
+/** This many shared words are no coincidence. */
+const SURE_OVERLAP = 4;
+
 /** Words and marks, each with the space before it, so that joining them gives the text back. */
 const toTokens = (text: string): string[] =>
   ` ${comparable(text).trim()}`.match(/ ?(?:[\p{L}\p{N}]+(?:['’]\p{L}+)*|\S)/gu) ?? [];
@@ -50,32 +53,49 @@ function addStretch<Member extends Note>(stretches: Stretch<Member>[], next: Str
 
 /** Joins the two if the second starts inside the first. */
 function join<Member extends Note>(first: Stretch<Member>, second: Stretch<Member>): Stretch<Member> | undefined {
-  const sharedFrom = (start: number): string[] => second.tokens.slice(0, first.tokens.length - start);
   const offset = first.tokens.findIndex((_, start) =>
-    sharedFrom(start).every((token, at) => bare(token) === bare(first.tokens[start + at])),
+    first.tokens
+      .slice(start, start + second.tokens.length)
+      .every((token, at) => bare(token) === bare(second.tokens[at])),
   );
-  if (offset < 0 || !isSamePlace(sharedFrom(offset), first, second)) return undefined;
+  if (offset < 0 || !isSamePlace(first, second, offset)) return undefined;
   const moved = [...second.starts].map(([note, start]): [Member, number] => [note, start + offset]);
   const tokens = [...first.tokens, ...second.tokens.slice(first.tokens.length - offset)];
   return { tokens, starts: new Map([...first.starts, ...moved]) };
 }
 
-/** One short word, such as "in", may be another "in" of the same prompt. */
-function isSamePlace(shared: string[], first: Stretch<Note>, second: Stretch<Note>): boolean {
-  const [word = "", ...more] = shared.map(bare).filter((token) => /^[\p{L}\p{N}]/u.test(token));
-  if (more.length) return true;
-  const isTypo = [...second.starts.keys()].some(({ rule_id }) => rule_id === SPELLING);
-  return shared.length === second.tokens.length && (word.length > 3 || isTypo || shared.length === first.tokens.length);
+/** A prompt can have the same few words in two places, so a short match needs more evidence. */
+function isSamePlace(first: Stretch<Note>, second: Stretch<Note>, offset: number): boolean {
+  const shared = first.tokens.slice(offset, offset + second.tokens.length);
+  const words = shared.map(bare).filter((token) => /^[\p{L}\p{N}]/u.test(token));
+  if (shared.length === second.tokens.length) {
+    const isShortWord = words.length < 2 && words.join("").length < 4;
+    const isTypo = [...second.starts.keys()].some(({ rule_id }) => rule_id === SPELLING);
+    return !isShortWord || isTypo || shared.length === first.tokens.length;
+  }
+  const changes = ({ starts }: Stretch<Note>, from: number): boolean =>
+    [...starts].flatMap(editsOf).some((edit) => touches(edit, from, from + shared.length));
+  return words.length >= SURE_OVERLAP || (words.length > 1 && (changes(first, offset) || changes(second, 0)));
 }
+
+/** A correction's edits, placed in its stretch. */
+const editsOf = ([{ wrong, correct }, offset]: [Fix, number]): Edit[] =>
+  diff(toTokens(wrong), toTokens(correct)).map(({ start, end, added }) => ({
+    start: start + offset,
+    end: end + offset,
+    added,
+  }));
+
+/** A word that is added at either end counts too. */
+const touches = ({ start, end }: Edit, from: number, to: number): boolean =>
+  start === end ? from <= start && start <= to : start < to && from < end;
 
 /** Where two corrections change the same words differently, the one that changes more wins. */
 function applyFixes({ tokens, starts }: Stretch<Note>): Fix {
   const size = ({ wrong, correct }: Fix): number => editDistance(wrong, correct);
   const kept: Edit[] = [];
-  for (const [{ wrong, correct }, offset] of [...starts].sort(([a], [b]) => size(b) - size(a))) {
-    const edits = diff(toTokens(wrong), toTokens(correct))
-      .map(({ start, end, added }) => ({ start: start + offset, end: end + offset, added }))
-      .filter((edit) => !kept.some((other) => Bun.deepEquals(edit, other)));
+  for (const placed of [...starts].sort(([a], [b]) => size(b) - size(a))) {
+    const edits = editsOf(placed).filter((edit) => !kept.some((other) => Bun.deepEquals(edit, other)));
     // All or nothing, since half of a moved word would garble the sentence.
     if (!edits.some((edit) => kept.some((other) => clash(edit, other)))) kept.push(...edits);
   }
@@ -87,7 +107,7 @@ function applyFixes({ tokens, starts }: Stretch<Note>): Fix {
 
 function clash(a: Edit, b: Edit): boolean {
   const overlap = (a.start < b.end && b.start < a.end) || (a.start === b.start && a.end === b.end);
-  const touch = a.start <= b.end && b.start <= a.end;
+  const meet = a.start <= b.end && b.start <= a.end;
   const addSameWord = a.added.some((token) => b.added.map(bare).includes(bare(token)));
-  return overlap || (touch && addSameWord);
+  return overlap || (meet && addSameWord);
 }
