@@ -39,6 +39,17 @@ test("a version 1 export imports whole", async () => {
   await expectWholeVersion1(box);
 });
 
+test.each([
+  ["a format 2 database opens", (box) => box.write(box.db, fixture("format-2.db"))],
+  ["a version 2 export imports", (box) => box.cli(["import", `${ROOT}/test/fixtures/export-2.jsonl`])],
+])("%s whole", async (_, load) => {
+  const box = sandbox();
+  await load(box);
+  const expected = records(fixture("export-2.jsonl"));
+  expect(new Set(expected.map(({ type }) => type)).size).toBe(5);
+  expect(records(await box.cli(["export"]))).toMatchObject(expected);
+});
+
 test("a database from a newer version is refused, untouched", async () => {
   const box = sandbox();
   await box.say(withNotes("first"));
