@@ -152,6 +152,16 @@ test("overlapping corrections are one card, and every right answer that we show 
   expect(box.notes().map(({ box }) => box)).toEqual([1, 1]);
 });
 
+test("forgetting one correction of a joined card erases the accepted answer, which has its words too", async () => {
+  const box = sandbox();
+  await box.say(
+    withNotes({ wrong: "zebra is slow when have", correct: "zebra is slow when there are" }, overlapping[1]),
+  );
+  await drill(box, ["zebra is slow with many rows", "y"], "1");
+  await box.cli(["forget", "1"]);
+  expect(readFileSync(box.db, "latin1")).not.toContain("zebra");
+});
+
 test("filters choose the cards", async () => {
   const box = sandbox();
   await box.say(withNotes("old"), { at: daysAgo(20) });

@@ -29,6 +29,7 @@ test("a rule with no lesson shows what there is", async () => {
   expect(await box.cli(["explain", "feira-word"])).toBe("feira-word: feira → market\nThis rule has no lesson.\n");
   expect(await box.json(["explain", "1"])).toMatchObject({ lesson: null, practice: [], examples: [{ id: 1 }] });
   expect(await box.cli(["explain", "1"])).not.toContain("\x1b");
+  expect(await box.cli(["explain", "1"])).toEndWith("--rule '../../README'\n");
 });
 
 test("with no focus it says where to look, and a bad name is an error", async () => {

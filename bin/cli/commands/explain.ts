@@ -1,7 +1,8 @@
 // A rule's lesson, with the user's own mistakes under it.
-import { loadRules, NOVEL } from "../../../hooks/lib/english/rules.ts";
+import { loadRules, NOVEL, type Rules } from "../../../hooks/lib/english/rules.ts";
 import { type Example, examplesFor, latestExamples } from "../../../hooks/lib/learning/examples.ts";
 import { focusRules, STUDY_DAYS } from "../../../hooks/lib/learning/focus.ts";
+import type { Database } from "../../../hooks/lib/store/database.ts";
 import { correctionsWithIds } from "../../../hooks/lib/store/forget.ts";
 import { storedRuleIds } from "../../../hooks/lib/store/reports.ts";
 import { readFilter } from "../arguments/filter.ts";
@@ -11,7 +12,7 @@ import { openHistory } from "../history.ts";
 import { type Lesson, readLesson } from "../lessons.ts";
 import { showFix } from "../terminal/changes.ts";
 import { print, say } from "../terminal/output.ts";
-import { paint, plain, toJson } from "../terminal/style.ts";
+import { paint, plain, shellWord, toJson } from "../terminal/style.ts";
 
 const EXAMPLES = 3;
 
@@ -23,6 +24,13 @@ interface Explained {
   examples: Example[];
 }
 
+/** A rule to explain, and the example to show first if the user named a correction. */
+interface Topic {
+  id: string;
+  first: Example[];
+}
+
+const NO_FOCUS = `No focus rule in the last ${STUDY_DAYS} days. Pick one from eng-stats rules, and name it after explain.`;
 const NOTHING: Explained = { rule_id: null, rule: null, lesson: null, practice: [], examples: [] };
 
 export function run({ args: [typed], flags }: Arguments): void {
@@ -30,30 +38,25 @@ export function run({ args: [typed], flags }: Arguments): void {
   using db = openHistory();
   const filter = readFilter(db, flags);
   const rules = loadRules();
-  const explain = (rule_id: string, first: Example[] = []): Explained => {
-    const { text = null, practice = [] } = readLesson(rule_id) ?? {};
-    const latest = latestExamples(db, { ...filter, rule: rule_id }, EXAMPLES);
+  const focus = (): Topic[] => focusRules(db, rules, filter).map(([id]) => ({ id, first: [] }));
+  const topics = typed === undefined ? focus().slice(0, flags.focus ? undefined : 1) : [readTopic(db, rules, typed)];
+  const found = topics.map(({ id, first }): Explained => {
+    const { text = null, practice = [] } = readLesson(id) ?? {};
+    const latest = latestExamples(db, { ...filter, rule: id }, EXAMPLES);
     const examples = [...first, ...latest.filter(({ wrong }) => wrong !== first[0]?.wrong)].slice(0, EXAMPLES);
-    return { rule_id, rule: rules.get(rule_id)?.text || null, lesson: text, practice, examples };
-  };
-  const find = (): Explained[] => {
-    if (typed === undefined)
-      return focusRules(db, rules, filter)
-        .slice(0, flags.focus ? undefined : 1)
-        .map(([id]) => explain(id));
-    if (!/^\d+$/.test(typed)) return [explain(readRuleId(typed, rules, storedRuleIds(db)))];
-    const [note] = correctionsWithIds(db, readIds([typed]));
-    if (!note) throw new Error(`no correction has id ${typed}; eng-stats recent shows the ids`);
-    return [explain(note.rule_id || NOVEL, examplesFor(db, [note.id]))];
-  };
+    return { rule_id: id, rule: rules.get(id)?.text || null, lesson: text, practice, examples };
+  });
 
-  const found = find();
   if (flags.json) print(toJson(flags.focus ? found : (found[0] ?? NOTHING)));
   else if (found.length) found.forEach(printExplained);
-  else
-    say(
-      `No focus rule in the last ${STUDY_DAYS} days. Pick one from eng-stats rules, then run eng-stats explain <rule_id>.`,
-    );
+  else say(NO_FOCUS);
+}
+
+function readTopic(db: Database, rules: Rules, typed: string): Topic {
+  if (!/^\d+$/.test(typed)) return { id: readRuleId(typed, rules, storedRuleIds(db)), first: [] };
+  const [note] = correctionsWithIds(db, readIds([typed]));
+  if (!note) throw new Error(`no correction has id ${typed}; eng-stats recent shows the ids`);
+  return { id: note.rule_id || NOVEL, first: examplesFor(db, [note.id]) };
 }
 
 function printExplained({ rule_id, rule, lesson, examples }: Explained, at: number): void {
@@ -70,7 +73,7 @@ function printExplained({ rule_id, rule, lesson, examples }: Explained, at: numb
   }
   if (!lesson && !examples.length) return;
   print();
-  say(`Practise it: eng-stats drill --rule ${plain(rule_id)}`);
+  say(`Practise it: eng-stats drill --rule ${shellWord(rule_id)}`);
 }
 
 function printLesson(id: string, lesson: string): void {

@@ -8,7 +8,7 @@ import { printRows } from "../report.ts";
 import { showFix } from "../terminal/changes.ts";
 import { EXPLANATION, HITS, ID, PROJECT, type Row, SENTENCES, TIME } from "../terminal/columns.ts";
 import { layOut, print, say } from "../terminal/output.ts";
-import { onTerminal, paint, plain, terminalHeight } from "../terminal/style.ts";
+import { onTerminal, paint, plain, shellWord, terminalHeight } from "../terminal/style.ts";
 import { printTable } from "../terminal/table.ts";
 
 const MOST_PROPOSALS = 10;
@@ -18,12 +18,7 @@ export function run({ args: [typed = ""], flags }: Arguments): void {
   const rules = loadRules();
   const rule = readRuleId(typed, rules, storedRuleIds(db));
   const rows = correctionsOfRule(db, { ...readFilter(db, flags), rule });
-  const proposals = mostFirst(
-    rows.filter(({ proposed }) => proposed),
-    ({ proposed }) => proposed,
-  )
-    .slice(0, MOST_PROPOSALS)
-    .map((same) => ({ proposed: same[0]?.proposed, hits: same.length }));
+  const proposals = countProposals(rows);
   const isForAPerson = onTerminal() && !flags.json;
   if (isForAPerson && rows.length) {
     const listed = proposals.map(({ proposed, hits }) => `${plain(proposed)} (${hits})`).join(", ");
@@ -43,9 +38,16 @@ const headingOf = (rule: string, rules: Rules): string =>
 const mostFirst = (rows: Row[], keyOf: (row: Row) => unknown): Row[][] =>
   [...Map.groupBy(rows, keyOf).values()].sort((a, b) => b.length - a.length);
 
+function countProposals(rows: Row[]): Row[] {
+  const withProposal = rows.filter(({ proposed }) => proposed);
+  const groups = mostFirst(withProposal, ({ proposed }) => proposed).slice(0, MOST_PROPOSALS);
+  return groups.map((same) => ({ proposed: same[0]?.proposed, hits: same.length }));
+}
+
 /** Groups repeats, and stops before the heading would scroll away. */
 function printOneScreen(rule: string, heading: string[], rows: Row[]): void {
-  const footer = (left: number): string[] => layOut(`${left} more. To see all: eng-stats rule ${plain(rule)} | less`);
+  const footer = (left: number): string[] =>
+    layOut(`${left} more. To see all: eng-stats rule ${shellWord(rule)} | less`);
   const lines = [...heading.flatMap((line) => layOut(line)), ""];
   // The shell's own prompt takes lines too, above and below.
   const room = terminalHeight() - footer(rows.length).length - 3;

@@ -60,7 +60,7 @@ function printStatus(db: Database, rules: Rules, { focus, due, streak, pauses }:
   const { turns } = ratedTurns(db);
   const [lastWeek, thisWeek] = lastTwoWeeks(turns);
   const beaten = beatenRules(db, rules, turns);
-  const next = due ? "drill" : pauses.length ? "resume" : focus.length ? "explain" : "progress";
+  const next = due ? "drill" : focus.length ? "explain" : "progress";
   if (flags.json) {
     const weeks = { this_week: totalOf(thisWeek), last_week: totalOf(lastWeek) };
     const paused = pauses.map(({ project, until }) => ({ project, until: until && localTime(timestamp(until)) }));

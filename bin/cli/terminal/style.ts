@@ -25,3 +25,7 @@ export const toJson = (value: unknown): string =>
   JSON.stringify(value).replace(UNSAFE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** For a command that the user may copy. Another program may have stored any text as an id. */
+export const shellWord = (text: unknown): string =>
+  /^[\p{L}\d_-]+$/u.test(plain(text)) ? plain(text) : `'${plain(text).replaceAll("'", "'\\''")}'`;

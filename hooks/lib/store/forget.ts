@@ -3,7 +3,7 @@ import { causeOf } from "../errors.ts";
 import { eraseAccepted } from "./answers.ts";
 import { type Database, execute, select, selectColumn, transact } from "./database.ts";
 import { IN_IDS } from "./filter.ts";
-import { assignKeys, cardKey, type KeyedNote, markForgotten, sessionKey, turnKey, wholeTurnKey } from "./identity.ts";
+import { assignKeys, type KeyedNote, markForgotten, sessionKey, turnKey, wholeTurnKey } from "./identity.ts";
 import { REBUILD_INDEX } from "./schema.ts";
 import { readState, writeState } from "./state.ts";
 
@@ -39,7 +39,7 @@ export function forget(db: Database, ids: number[], project: string | null = nul
 export function deleteForGood(db: Database, note: Omit<KeyedNote, "id">): void {
   markForgotten(db, note.key);
   if (note.turn_id !== null) markForgotten(db, turnKey(note.turn_id, note));
-  eraseAccepted(db, cardKey(note));
+  eraseAccepted(db, note);
   execute(db, "delete from notes where key = :key", note);
 }
 

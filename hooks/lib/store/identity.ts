@@ -10,6 +10,7 @@ export interface Pair {
 export interface KeyedNote extends Pair {
   id: number;
   key: string;
+  ts: string;
   turn_id: string | null;
   session_id: string | null;
   rule_id: string | null;
@@ -49,7 +50,7 @@ export function assignKeys(db: Database): void {
   const keyless = "select id, ts, session_id, wrong, correct from notes where key is null order by id";
   // Identical rows are numbered.
   const twins = new Map<string, number>();
-  for (const { id, ts, session_id, wrong, correct } of select<KeyedNote & { ts: string }>(db, keyless)) {
+  for (const { id, ts, session_id, wrong, correct } of select<KeyedNote>(db, keyless)) {
     const content = digest("shell", ts, session_id, wrong, correct);
     let twin = twins.get(content) ?? 0;
     while (isTaken(digest(content, twin))) twin++;
