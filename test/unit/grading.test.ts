@@ -29,6 +29,7 @@ const CARDS = [
       "on the",
       "it depends on the slow qeue",
       "it depnds on the slow queue",
+      "it depends on the slow quene",
       "it depends on teh slow queue",
     ],
     [

@@ -32,12 +32,12 @@ const fileCommands = (): string =>
     .join(" | ");
 
 const bash = (rules: string[]): string => `_eng_stats() {
-  local command= previous=$3 choices=
+  local command= current=\${COMP_WORDS[COMP_CWORD]} previous=\${COMP_WORDS[COMP_CWORD-1]} choices=
   ((COMP_CWORD > 1)) && command=\${COMP_WORDS[1]}
 ${chooseInShell(rules)}
-  COMPREPLY=($(compgen -W "$choices" -- "$2"))
+  COMPREPLY=($(compgen -W "$choices" -- "$current"))
   # With no reply, bash offers file names.
-  case $command in ${fileCommands()}) [[ $2 == -* ]] || COMPREPLY=() ;; esac
+  case $command in ${fileCommands()}) [[ $current == -* ]] || COMPREPLY=() ;; esac
 }
 complete -o default -F _eng_stats eng-stats`;
 

@@ -85,7 +85,10 @@ function isTypo({ typed, meant }: { typed: string; meant: string }): boolean {
   if (hasSameLetters) return distance <= 2;
   const endings = new Set([typed.at(-1), meant.at(-1)]);
   const changesEnding = endings.size > 1 && (meant.length < 5 || ["s", "d", "t"].some((last) => endings.has(last)));
-  const mayBeAnotherWord =
-    meant.length < 4 || typed[0] !== meant[0] || (meant.length < 6 && typed.length === meant.length);
+  // In a short word, one other letter makes another word. In a longer one, one other vowel can.
+  const shape = (word: string): string => word.replace(/[aeiou]/g, "_");
+  const swapsALetter =
+    meant.length < 5 ? typed.length === meant.length : meant.length < 7 && shape(typed) === shape(meant);
+  const mayBeAnotherWord = meant.length < 4 || typed[0] !== meant[0] || swapsALetter;
   return distance === 1 && !changesEnding && !mayBeAnotherWord;
 }
