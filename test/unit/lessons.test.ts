@@ -23,8 +23,7 @@ test.each(teachable)("%s is short, and the grader tells its answers from its mis
   expect(practice.length).toBeGreaterThanOrEqual(6);
   for (const { wrong, answers } of practice) {
     expect(grade(wrong, wrong, answers), wrong).toBeUndefined();
-    for (const answer of answers)
-      expect(grade(answer, wrong, answers), answer).toEqual({ correct: expect.any(String) });
+    for (const answer of answers) expect(grade(answer, wrong, answers), answer).toEqual({});
   }
 });
 

@@ -4,9 +4,8 @@ import { expandContractions } from "../english/contractions.ts";
 import { comparable } from "../text/clean.ts";
 import { diff, type Edit, editDistance } from "../text/diff.ts";
 
-export interface Grade {
-  /** The right answer that was meant. */
-  correct: string;
+/** A right answer, with the typo that was forgiven in it, if any. */
+interface Grade {
   typo?: { typed: string; meant: string };
 }
 
@@ -55,9 +54,9 @@ function gradeAgainst(answer: string, fix: Fix, parts: Fix[]): Grade | undefined
     const isWhole = meant.length === correct.length;
     if (!isWhole && !showsTheFix(meant, from, { wrong, correct, changes })) continue;
     const [slip, ...moreSlips] = [...typed.keys()].filter((at) => typed[at] !== meant[at]);
-    if (slip === undefined) return { correct: fix.correct };
+    if (slip === undefined) return {};
     const typo = { typed: typed[slip] ?? "", meant: meant[slip] ?? "" };
-    if (!moreSlips.length && !isChanged(from + slip) && isTypo(typo)) return { correct: fix.correct, typo };
+    if (!moreSlips.length && !isChanged(from + slip) && isTypo(typo)) return { typo };
   }
   return undefined;
 }
