@@ -16,7 +16,7 @@ function told(wanted, monthlyErrors, bursty, daysAMonth = 20) {
   const verdicts = Array.from({ length: LEARNERS }, () => {
     const months = monthlyErrors.map((errors) => Array.from({ length: daysAMonth }, () => day(errors)));
     const pools = poolEnds(months.map((days) => ({ days, ...totalOf(days) })));
-    return compareRates(...pools.map((pool) => pool.flatMap(({ days }) => days))).verdict;
+    return compareRates(...pools.map((pool) => pool.flatMap(({ days }) => days)));
   });
   const share = verdicts.filter((verdict) => wanted.includes(verdict)).length / LEARNERS;
   console.log(

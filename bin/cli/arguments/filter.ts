@@ -3,7 +3,7 @@ import { loadRules } from "../../../hooks/lib/english/rules.ts";
 import type { Database } from "../../../hooks/lib/store/database.ts";
 import type { Filter } from "../../../hooks/lib/store/filter.ts";
 import { storedRuleIds } from "../../../hooks/lib/store/reports.ts";
-import { DAY_MS, localDay, timestamp } from "../../../hooks/lib/text/time.ts";
+import { localDay, timestamp, UNIT_MS } from "../../../hooks/lib/text/time.ts";
 import { warn } from "../terminal/output.ts";
 import { type Flags, UsageError } from "./parse.ts";
 import { unknownProject } from "./project.ts";
@@ -27,7 +27,7 @@ export const isFiltered = (filter: Filter): boolean => Object.values(filter).som
 /** The first instant of a date or month for `since`, and the first after it for `until`. */
 function parseBound(typed: string, flag: "since" | "until"): number {
   const [, count, unit] = /^(\d{1,5})([dw])$/.exec(typed) ?? [];
-  if (unit) return Date.now() - Number(count) * (unit === "w" ? 7 : 1) * DAY_MS;
+  if (unit) return Date.now() - Number(count) * UNIT_MS[unit as keyof typeof UNIT_MS];
   const text = typed === "today" ? localDay(new Date()) : typed;
   const [year = 0, month = 0, day] = /^[1-8]\d{3}-\d\d(-\d\d)?$/.test(text) ? text.split("-").map(Number) : [];
   const start = new Date(year, month - 1, day ?? 1);

@@ -16,14 +16,9 @@ export function run({ args: [n = "30"], flags }: Arguments): void {
   const limit = positiveInteger(n, "N");
   using db = openHistory();
   const calques = topCalques(db, readFilter(db, flags), limit);
+  const rows = calques.map(({ ids, ...row }) => row);
   if (onTerminal() && !flags.json && calques.length) printWithFixes(db, calques);
-  else
-    printRows(
-      db,
-      flags,
-      [RULE, HITS, EXAMPLES],
-      calques.map(({ ids, ...row }) => row),
-    );
+  else printRows(db, flags, [RULE, HITS, EXAMPLES], rows);
 }
 
 function printWithFixes(db: Database, calques: Calque[]): void {

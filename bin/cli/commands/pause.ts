@@ -1,13 +1,11 @@
 import { changePauses } from "../../../hooks/lib/pauses.ts";
-import { DAY_MS } from "../../../hooks/lib/text/time.ts";
+import { UNIT_MS } from "../../../hooks/lib/text/time.ts";
 import { type Arguments, UsageError } from "../arguments/parse.ts";
 import { readProject, unknownProject } from "../arguments/project.ts";
 import { openHistory } from "../history.ts";
 import { registeredHooks } from "../install/settings.ts";
 import { say, warn } from "../terminal/output.ts";
 import { describePause } from "../terminal/pauses.ts";
-
-const UNIT_MS = { m: 60_000, h: 3_600_000, d: DAY_MS, w: 7 * DAY_MS };
 
 export function run({ args: [duration], flags }: Arguments): void {
   const from = Date.now();

@@ -35,7 +35,9 @@ export async function run({ flags }: Arguments): Promise<void> {
   const progress = measureProgress(turns.filter(isWanted), unit);
   const { verdict, periods, earlier, later } = progress;
   const study = rulesToStudy(db, loadRules(), filter, turns);
-  const inTrends = turns.filter((turn) => passes({ ...filter, since: periodBefore(studyPeriod(filter)).since }, turn));
+  const current = studyPeriod(filter);
+  const bothPeriods = { ...filter, since: periodBefore(current).since };
+  const inTrends = turns.filter((turn) => passes(bothPeriods, turn));
   const counting_changed = countingChange(db, turnsOf([...earlier, ...later])) ?? countingChange(db, inTrends);
   const rows = periods.toReversed().map(({ name, turns, words, errors }) => ({
     [unit]: name,
@@ -67,7 +69,7 @@ export async function run({ flags }: Arguments): Promise<void> {
     const why = "You wrote a lot there and got no corrections, so the notes seem to be off.";
     say(`Left out of the rate: ${plain(muted.join(", "))}. ${why}`);
   }
-  printStudy(study, hasHistory(db, { ...filter, since: null, until: studyPeriod(filter).since }));
+  printStudy(study, hasHistory(db, { ...filter, since: null, until: current.since }));
 }
 
 const TRENDS: Record<Verdict, string> = {
@@ -78,7 +80,7 @@ const TRENDS: Record<Verdict, string> = {
 };
 
 function printStudy(study: StudyItem[], hasPast: boolean): void {
-  if (!study[0]) return;
+  if (!study.length) return;
   print(`\n${paint("bold", `To study, from the last ${STUDY_DAYS} days:`)}`);
   for (const [at, { rule_id, hits, previous_hits, trend, rule, examples }] of study.entries()) {
     const counts = plural(hits, "mistake") + (hasPast ? `, ${previous_hits} in the ${STUDY_DAYS} days before` : "");

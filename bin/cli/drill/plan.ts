@@ -40,12 +40,14 @@ function toQuestion(card: Card, rule: string | null): Question {
   return { key: cardKey(note), wrong: card.wrong, corrects: [card.correct], rule: rule ?? mainRule, card };
 }
 
+const byRule = (questions: Question[]): Question[][] => [...Map.groupBy(questions, ({ rule }) => rule).values()];
+
 /** The most broken rule first, and typos last. In a rule, the most repeated mistake first. */
 function byRuleCount(questions: Question[]): Question[] {
   const repeats = ({ card }: Question): number => card?.notes.length ?? 0;
   const weight = (group: Question[]): number =>
     group[0]?.rule === SPELLING ? 0 : group.reduce((sum, question) => sum + repeats(question), 0);
-  const groups = [...Map.groupBy(questions, ({ rule }) => rule).values()];
+  const groups = byRule(questions);
   return groups.sort((a, b) => weight(b) - weight(a)).flatMap((group) => group.sort((a, b) => repeats(b) - repeats(a)));
 }
 
@@ -58,8 +60,7 @@ function inPriority(questions: Question[]): Question[] {
 
 /** The first question of each rule, then the second of each, and so on. */
 function inRounds(questions: Question[]): Question[] {
-  const groups = [...Map.groupBy(questions, ({ rule }) => rule).values()];
-  const placed = groups.flatMap((group) => group.map((question, round) => ({ question, round })));
+  const placed = byRule(questions).flatMap((group) => group.map((question, round) => ({ question, round })));
   return placed.sort((a, b) => a.round - b.round).map(({ question }) => question);
 }
 

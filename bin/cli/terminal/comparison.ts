@@ -61,7 +61,7 @@ export function describeWeeks(last: CountedTurn[], current: CountedTurn[]): stri
     return `No prompts yet.${last.length ? ` Last week: ${rate(last)} mistakes per 100 words.` : ""}`;
   const now = `${rate(current)} mistakes per 100 words.`;
   if (!last.length) return now;
-  return `${now} Last week: ${rate(last)}. ${WEEK_VERDICTS[compareRates(byDay(last), byDay(current)).verdict]}`;
+  return `${now} Last week: ${rate(last)}. ${WEEK_VERDICTS[compareRates(byDay(last), byDay(current))]}`;
 }
 
 export const describeCountingChange = (day: string): string =>

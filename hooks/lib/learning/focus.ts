@@ -51,7 +51,7 @@ export function rulesToStudy(db: Database, rules: Rules, filter: Filter, turns: 
     rule_id,
     hits,
     previous_hits: previousHits.get(rule_id) ?? 0,
-    trend: compareRates(daysOf(rule_id, previous), daysOf(rule_id, current)).verdict,
+    trend: compareRates(daysOf(rule_id, previous), daysOf(rule_id, current)),
     rule: rules.get(rule_id)?.text || null,
     examples: latestExamples(db, { ...current, rule: rule_id }, 2).map(({ wrong, correct }) => ({ wrong, correct })),
   }));

@@ -2,15 +2,16 @@
 import type { Database } from "../store/database.ts";
 import type { CountedTurn } from "../store/rates.ts";
 import { readState } from "../store/state.ts";
-import { localDay, localMonth, localWeek, parseStored } from "../text/time.ts";
-import { byDay, type Comparison, compareRates, type Day, poolEnds, totalOf } from "./verdict.ts";
+import { daysEarlier, localDay, localMonth, localWeek, parseStored } from "../text/time.ts";
+import { byDay, compareRates, type Day, poolEnds, totalOf, type Verdict } from "./verdict.ts";
 
 export interface Period extends Day {
   name: string;
   turns: CountedTurn[];
 }
 
-export interface Progress extends Comparison {
+export interface Progress {
+  verdict: Verdict;
   /** Oldest first. */
   periods: Period[];
   /** The two ends that were compared. */
@@ -28,15 +29,14 @@ export function measureProgress(counted: CountedTurn[], unit: Unit): Progress {
   const grouped = Map.groupBy(counted, ({ ts }) => UNITS[unit].nameOf(parseStored(ts)));
   const periods = [...grouped].map(([name, turns]) => ({ name, turns, ...totalOf(turns) }));
   const [earlier, later] = poolEnds(periods.slice(-UNITS[unit].inAYear));
-  return { periods, earlier, later, ...compareRates(byDay(turnsOf(earlier)), byDay(turnsOf(later))) };
+  return { periods, earlier, later, verdict: compareRates(byDay(turnsOf(earlier)), byDay(turnsOf(later))) };
 }
 
 /** Weeks start on Monday, as in `progress --weekly`. */
 export function lastTwoWeeks(turns: CountedTurn[]): [last: CountedTurn[], current: CountedTurn[]] {
   const weeks = Map.groupBy(turns, ({ ts }) => localWeek(parseStored(ts)));
   const now = new Date();
-  const weekAgo = new Date(now.getFullYear(), now.getMonth(), now.getDate() - 7);
-  return [weeks.get(localWeek(weekAgo)) ?? [], weeks.get(localWeek(now)) ?? []];
+  return [weeks.get(localWeek(daysEarlier(now, 7))) ?? [], weeks.get(localWeek(now)) ?? []];
 }
 
 /** The model that graded the most words. */

@@ -8,12 +8,6 @@ export interface Day {
 
 export type Verdict = "better" | "worse" | "no clear change" | "not enough data";
 
-export interface Comparison {
-  verdict: Verdict;
-  /** The 95% interval for the later rate divided by the earlier one. */
-  interval?: [number, number];
-}
-
 /** With fewer errors to expect on either side, the test says little. */
 export const FEWEST_ERRORS = 15;
 /** About what it takes to show a drop of a quarter. Pooling more would only blur a recent change. */
@@ -32,11 +26,11 @@ export const byDay = (turns: (Day & { ts: string })[]): Day[] =>
 export const per100Words = ({ words, errors }: Day): number => Math.round((errors / words) * 10_000) / 100;
 
 /** A quasi-Poisson test on the log of the rate ratio. */
-export function compareRates(earlier: Day[], later: Day[]): Comparison {
-  if (Math.min(earlier.length, later.length) < FEWEST_DAYS) return { verdict: "not enough data" };
+export function compareRates(earlier: Day[], later: Day[]): Verdict {
+  if (Math.min(earlier.length, later.length) < FEWEST_DAYS) return "not enough data";
   const [before, after] = [totalOf(earlier), totalOf(later)];
   const sharedRate = (before.errors + after.errors) / (before.words + after.words);
-  if (sharedRate * Math.min(before.words, after.words) < FEWEST_ERRORS) return { verdict: "not enough data" };
+  if (sharedRate * Math.min(before.words, after.words) < FEWEST_ERRORS) return "not enough data";
 
   // Mistakes come in bursts, so the margin widens by how much the days vary beyond pure chance.
   const freedom = earlier.length + later.length - 2;
@@ -45,8 +39,9 @@ export function compareRates(earlier: Day[], later: Day[]): Comparison {
   const [a, b] = [before.errors + 0.5, after.errors + 0.5];
   const ratio = b / after.words / (a / before.words);
   const margin = Math.exp(t95(freedom) * Math.sqrt(dispersion * (1 / a + 1 / b)));
+  // The 95% interval for the later rate divided by the earlier one.
   const [low, high] = [ratio / margin, ratio * margin];
-  return { verdict: high < 1 ? "better" : low > 1 ? "worse" : "no clear change", interval: [low, high] };
+  return high < 1 ? "better" : low > 1 ? "worse" : "no clear change";
 }
 
 /** Student's t for a 95% interval, by its Cornish-Fisher series. From 4 degrees of freedom it is right within 0.01. */

@@ -3,7 +3,7 @@ import { isTeachable, type Rules } from "../english/rules.ts";
 import { practiceTimes } from "../store/answers.ts";
 import type { Database } from "../store/database.ts";
 import { type CountedTurn, lastHits } from "../store/rates.ts";
-import { localDay, parseStored } from "../text/time.ts";
+import { daysEarlier, localDay, parseStored } from "../text/time.ts";
 import { hitsIn } from "./focus.ts";
 import { totalOf } from "./verdict.ts";
 
@@ -29,8 +29,7 @@ export function beatenRules(db: Database, rules: Rules, turns: CountedTurn[]): s
 export function practiceStreak(db: Database): number {
   const days = new Set(practiceTimes(db).map((ts) => localDay(parseStored(ts))));
   const now = new Date();
-  const practised = (daysAgo: number): boolean =>
-    days.has(localDay(new Date(now.getFullYear(), now.getMonth(), now.getDate() - daysAgo)));
+  const practised = (daysAgo: number): boolean => days.has(localDay(daysEarlier(now, daysAgo)));
   const start = practised(0) ? 0 : 1;
   let streak = 0;
   while (practised(start + streak)) streak++;

@@ -2,6 +2,9 @@
 
 export const DAY_MS = 86_400_000;
 
+/** The letter of a duration such as 30m or 2w. */
+export const UNIT_MS = { m: 60_000, h: 3_600_000, d: DAY_MS, w: 7 * DAY_MS };
+
 /** The stored form of a time, as SQLite's datetime() writes it. */
 export const timestamp = (ms: number): string => new Date(ms).toISOString().slice(0, 19).replace("T", " ");
 
@@ -25,8 +28,12 @@ export function localMonth(date: Date): string {
   return `${date.getFullYear()}-${String(date.getMonth() + 1).padStart(2, "0")}`;
 }
 
+/** By the calendar, since a day is not always 24 hours. */
+export const daysEarlier = (date: Date, days: number): Date =>
+  new Date(date.getFullYear(), date.getMonth(), date.getDate() - days);
+
 /** A week is named by its Monday. */
 export function localWeek(date: Date): string {
   const daysSinceMonday = (date.getDay() + 6) % 7;
-  return localDay(new Date(date.getFullYear(), date.getMonth(), date.getDate() - daysSinceMonday));
+  return localDay(daysEarlier(date, daysSinceMonday));
 }
