@@ -7,7 +7,9 @@ try {
   const { delta, final, index } = await Bun.stdin.json();
   const displayContent = withoutComment(delta, { isFirst: index === 0, isFinal: final === true });
   const answer = { hookSpecificOutput: { hookEventName: "MessageDisplay", displayContent } };
-  if (displayContent !== delta) console.log(JSON.stringify(answer));
+  // An editor built on the SDK sends the reply a second time if we change it.
+  const isSdk = ["sdk-ts", "sdk-py"].includes(process.env.CLAUDE_CODE_ENTRYPOINT ?? "");
+  if (displayContent !== delta && !isSdk) console.log(JSON.stringify(answer));
 } catch {
   // With no answer, Claude Code shows the text as it is.
 }

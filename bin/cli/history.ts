@@ -1,6 +1,8 @@
 // Opens the user's stored history for a command.
+import { existsSync } from "node:fs";
 import { causeOf } from "../../hooks/lib/errors.ts";
-import { type Database, openDatabase, openIfPresent } from "../../hooks/lib/store/database.ts";
+import { databasePath } from "../../hooks/lib/paths.ts";
+import { type Database, openDatabase, openIfPresent, waitForLocks } from "../../hooks/lib/store/database.ts";
 import { wipeTraces } from "../../hooks/lib/store/forget.ts";
 import { pendingFiles, storePending } from "../../hooks/lib/store/pending.ts";
 import { warn } from "./terminal/output.ts";
@@ -8,9 +10,15 @@ import { warn } from "./terminal/output.ts";
 export const NO_DATA_YET =
   "No corrections yet. Write to Claude Code in English, or run eng-stats backfill. eng-stats doctor checks the setup.";
 
+/** An import can hold the lock for long, and a person would rather wait than lose an answer. */
+const PATIENCE_MS = 60_000;
+
 /** Also finishes the work that an earlier run left. Creates the file only if there is something to store. */
 export function openHistory({ create = false, wipe = true } = {}): Database {
-  const db = create || pendingFiles().length ? openDatabase() : openIfPresent();
+  const mustCreate = !existsSync(databasePath()) && (create || pendingFiles().length > 0);
+  const db = (mustCreate ? openDatabase : openIfPresent)({ waitMs: PATIENCE_MS });
+  // That work can wait for another day, so it never holds up a report.
+  waitForLocks(db);
   try {
     storePending(db);
   } catch (error) {
@@ -21,5 +29,6 @@ export function openHistory({ create = false, wipe = true } = {}): Database {
   } catch (error) {
     warn(causeOf(error));
   }
+  waitForLocks(db, PATIENCE_MS);
   return db;
 }

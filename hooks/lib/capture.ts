@@ -9,7 +9,7 @@ import { loadRules } from "./english/rules.ts";
 import { mayHoldNotes } from "./english/sentinel.ts";
 import { causeOf, codeOf } from "./errors.ts";
 import { log } from "./log.ts";
-import { isPausedTurn, readPauses } from "./pauses.ts";
+import { pauseChecker } from "./pauses.ts";
 import { loadCursor, saveCursor } from "./store/cursors.ts";
 import { openDatabase, transact } from "./store/database.ts";
 import { setAside, storePending } from "./store/pending.ts";
@@ -56,13 +56,18 @@ async function gatherTurns(payload: Payload, cursor: Cursor): Promise<Turn[]> {
   if (payload.event === "Stop" && (payload.reply !== undefined || cursor.turn)) {
     turns.push(stoppedTurn(payload, cursor, turns));
   }
-  const [rules, pauses] = [loadRules(), readPauses()];
+  const admit = turnAdmitter();
   return turns.flatMap((found) => {
     // The payload's cwd follows `cd`, so it is the last choice.
     const project = openProject() ?? found.project ?? projectName(payload.cwd);
-    const turn = { ...found, project, session_id: found.session_id ?? payload.session };
-    return isPausedTurn(pauses, turn) ? [] : readNotes(turn, rules);
+    return admit({ ...found, project, session_id: found.session_id ?? payload.session }) ?? [];
   });
+}
+
+/** Returns the one gate to the store, for the hook and backfill. It reads a turn's notes, unless it must stay out. */
+export function turnAdmitter(): (turn: Turn) => Turn | undefined {
+  const [rules, wasPaused] = [loadRules(), pauseChecker()];
+  return (turn) => (turn.scheduled || wasPaused(turn) ? undefined : readNotes(turn, rules));
 }
 
 /** The turn that just stopped. Its last reply is rarely in the transcript yet. */
@@ -74,7 +79,7 @@ function stoppedTurn({ promptId, session, model, reply = "" }: Payload, cursor: 
   const unseen = { id, time, ts: timestamp(time), session_id: session, project, model, words: null, attended: null };
   const turn = isOpenTurn ? open : unseen;
   // Without a prompt id the open turn may be an earlier one with the same reply, so the store decides.
-  const earlier = (promptId && isOpenTurn && read.at(-1)?.replies) || [];
+  const earlier = (promptId && isOpenTurn && read.findLast(({ id }) => id === open.id)?.replies) || [];
   // The reply's bullets may be in an earlier block, so those are read with it.
   const replies = mayHoldNotes(reply) && !earlier.includes(reply) ? [...earlier, reply] : [];
   // Unless the transcript says otherwise, whoever runs the hook has the contract.

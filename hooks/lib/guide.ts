@@ -8,7 +8,7 @@ import { causeOf } from "./errors.ts";
 import { countWaiting, loadCards } from "./learning/cards.ts";
 import { focusRules } from "./learning/focus.ts";
 import { log } from "./log.ts";
-import { isPaused, readPauses } from "./pauses.ts";
+import { isPaused, readPauses, rememberPaused } from "./pauses.ts";
 import { type Database, openIfPresent } from "./store/database.ts";
 import { readState, writeState } from "./store/state.ts";
 import { localDay } from "./text/time.ts";
@@ -30,12 +30,15 @@ const PLAIN_ID = /^[\p{L}\d_-]{1,80}$/u;
 const LOCK_WAIT_MS = 500;
 const FEWEST_TO_REMIND = 5;
 
-export function guide({ event, source, cwd }: Payload): HookAnswer | undefined {
+export function guide({ event, source, cwd, promptId }: Payload): HookAnswer | undefined {
   const tell = (text: string): HookAnswer => ({
     hookSpecificOutput: { hookEventName: event, additionalContext: text },
   });
   const isScript = attendedNow() === 0;
-  const isQuiet = isScript || isPaused(readPauses(), openProject() ?? projectName(cwd), Date.now());
+  const isInPause = isPaused(readPauses(), openProject() ?? projectName(cwd), Date.now());
+  const isQuiet = isScript || isInPause;
+  // After Esc and a crash, no other hook sees this turn.
+  if (event === "UserPromptSubmit" && isInPause && promptId) rememberPaused(promptId);
   if (event === "UserPromptSubmit") return isQuiet ? tell(NOTES_OFF) : undefined;
   if (event !== "SessionStart" || isScript) return undefined;
 

@@ -20,3 +20,4 @@ export const configDir = (): string => absolutePath(variable("CLAUDE_CONFIG_DIR"
 export const databasePath = (): string => absolutePath(variable("ENGLISH_NOTES_DB") ?? "~/.claude/english-notes.db");
 export const logPath = (): string => absolutePath("~/.claude/english-notes.log");
 export const pausesPath = (): string => absolutePath("~/.claude/english-notes.pauses.json");
+export const pausedTurnsPath = (): string => absolutePath("~/.claude/english-notes.paused-turns");

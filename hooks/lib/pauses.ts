@@ -1,10 +1,12 @@
 // When the notes were off. Past pauses stay, so that backfill skips their turns too.
 // They are not in the database, so they hold while it is locked and after it is rebuilt.
-import { mkdirSync } from "node:fs";
-import { dirname } from "node:path";
-import { readIfPresent, replaceFile } from "./files.ts";
-import { pausesPath } from "./paths.ts";
-import { parseJson } from "./text/fields.ts";
+import { appendFileSync } from "node:fs";
+import { isSameProject } from "./claude/project.ts";
+import { causeOf } from "./errors.ts";
+import { readIfPresent } from "./files.ts";
+import { log } from "./log.ts";
+import { pausedTurnsPath, pausesPath } from "./paths.ts";
+import { isFields, label, parseJson } from "./text/fields.ts";
 import { parseStored } from "./text/time.ts";
 import type { Turn } from "./turn.ts";
 
@@ -16,27 +18,48 @@ export interface Pause {
   until: number | null;
 }
 
-export function readPauses(): Pause[] {
-  const pauses = parseJson(readIfPresent(pausesPath()).trim() || "[]");
-  if (Array.isArray(pauses) && pauses.every((pause) => typeof pause?.from === "number")) return pauses;
-  throw new Error(`${pausesPath()} is not a list of pauses; repair it or delete it`);
+function isPause(value: unknown): value is Pause {
+  if (!isFields(value)) return false;
+  const { project, from, until } = value;
+  return (
+    (project === null || label(project) !== null) && Number.isFinite(from) && (until === null || Number.isFinite(until))
+  );
 }
 
-const covers = ({ from, until }: Pause, time: number): boolean => from <= time && time < (until ?? Infinity);
+export function readPauses(): Pause[] {
+  const pauses = parseJson(readIfPresent(pausesPath()).trim() || "[]");
+  if (Array.isArray(pauses) && pauses.every(isPause)) return pauses;
+  throw new Error(
+    `${pausesPath()} is not a list of pauses, each with "project", "from" and "until"; repair it or delete it`,
+  );
+}
+
+export const covers = ({ from, until }: Pause, time: number): boolean => from <= time && time < (until ?? Infinity);
 
 export const activePauses = (): Pause[] => readPauses().filter((pause) => covers(pause, Date.now()));
 
 export const isPaused = (pauses: Pause[], project: string | null, time: number): boolean =>
-  pauses.some((pause) => covers(pause, time) && (pause.project === null || pause.project === project));
+  pauses.some((pause) => covers(pause, time) && (pause.project === null || isSameProject(pause.project, project)));
 
-/** A turn is paused if its prompt was. */
-export const isPausedTurn = (pauses: Pause[], { project, time, ts }: Turn): boolean =>
-  isPaused(pauses, project, time ?? parseStored(ts).getTime());
+/** A fork or a backfill may see a turn under another project, so its id is kept too. */
+export function rememberPaused(id: string): void {
+  try {
+    appendFileSync(pausedTurnsPath(), `${id}\n`, { mode: 0o600 });
+  } catch (error) {
+    // A full disk must not cost the other turns, or the notice to Claude.
+    log("error", causeOf(error));
+  }
+}
 
-/** Ends the active pauses that `shouldEnd` picks, and starts the `next` ones, in one write. */
-export function changePauses(shouldEnd: (pause: Pause) => boolean, ...next: Pause[]): void {
-  const now = Date.now();
-  const past = readPauses().map((pause) => (covers(pause, now) && shouldEnd(pause) ? { ...pause, until: now } : pause));
-  mkdirSync(dirname(pausesPath()), { recursive: true });
-  replaceFile(pausesPath(), `${JSON.stringify([...past, ...next], null, 1)}\n`);
+/** Returns a test: was this turn's prompt sent during a pause? */
+export function pauseChecker(): (turn: Turn) => boolean {
+  const pauses = readPauses();
+  const remembered = new Set(readIfPresent(pausedTurnsPath()).match(/\S+/g));
+  return ({ id, alias = id, project, time, ts, copied }) => {
+    if (remembered.has(id)) return true;
+    const wasPaused = remembered.has(alias) || isPaused(pauses, project, time ?? parseStored(ts).getTime());
+    // A copy has the fork's project, which says nothing of where the prompt was typed.
+    if (wasPaused && !copied) rememberPaused(id);
+    return wasPaused;
+  };
 }

@@ -8,6 +8,8 @@ export interface Correction {
   explanation: string;
   /** The JSON object or the bullet, as received. */
   raw: string;
+  /** What its bullet quoted, which may be other words than the JSON's. */
+  bullet?: { wrong: string; correct: string };
 }
 
 /** What is kept of every prompt, clean or not. Never its text. */
@@ -34,6 +36,10 @@ export interface Turn extends TurnRow {
   corrections?: Correction[];
   /** What Stop payloads call this turn, where that is not its id. */
   alias?: string;
+  /** Claude wrote something in reply. If not, nobody corrected the prompt. */
+  answered?: boolean;
+  /** A timer sent the prompt again, as `/loop` does. The user typed it only once. */
+  scheduled?: boolean;
   /** A fork copied it, so it first happened in another session. */
   copied?: boolean;
   /** The payload named no turn, so `id` is a guess until the transcript shows the reply. */

@@ -128,7 +128,7 @@ test("Anki gets one note per mistake, with the same GUID on any machine", async 
   for (const box of [first, first, second]) await box.say(withNotes({ wrong: '#1 "a"\tb', correct: "a <b>" }));
   const deck = await first.cli(["export", "--format", "anki"]);
   expect(deck.replace(/[\da-f]{32}/, "GUID")).toBe(
-    '#separator:Tab\n#html:false\n#guid column:1\n#tags column:4\n#deck column:5\n"GUID"\t"#1 ""a"" b"\t"a <b> — because"\t"make-vs-do"\t"English Notes"\n',
+    '#separator:Tab\n#html:false\n#guid column:1\n#tags column:4\n#deck column:5\n#if matches:keep current\n"GUID"\t"#1 ""a"" b"\t"a <b> — because"\t"make-vs-do"\t"English Notes"\n',
   );
   expect(await second.cli(["export", "--format", "anki", "--since", "1d"])).toBe(deck);
 });

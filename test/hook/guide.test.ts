@@ -156,6 +156,8 @@ test.each([
   ["claude -p", SCRIPT, false],
   ["the SDK, on an older client", { CLAUDE_CODE_ENTRYPOINT: "sdk-ts" }, false],
   ["claude -p with ENGLISH_NOTES=on", { ...SCRIPT, ENGLISH_NOTES: "on" }, true],
+  ["a conversation in the background", { ...SCRIPT, CLAUDE_CODE_ENTRYPOINT: "cli", CLAUDE_JOB_DIR: "/job" }, true],
+  ["a script started from there", { ...SCRIPT, CLAUDE_JOB_DIR: "/job" }, false],
   ["an editor", { CLAUDE_CODE_ENTRYPOINT: "claude-vscode" }, true],
   ["a person behind the SDK", { CLAUDE_CODE_ENTRYPOINT: "sdk-ts", CLAUDE_CODE_SESSION_ATTENDED: "1" }, true],
 ])("%s is a person's run: %p", async (_, env, isPerson) => {

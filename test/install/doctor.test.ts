@@ -28,7 +28,7 @@ const claudeMd = (text) => (box) => box.write(".claude/CLAUDE.md", text);
 test("a healthy install passes every check, and the sample turn stays out of the user's data", async () => {
   const box = await installed();
   expect((await box.json(["doctor"])).filter(({ status }) => status !== "ok")).toEqual([]);
-  expect((await box.cli(["doctor"])).trim().split("\n").length).toBe(17);
+  expect((await box.cli(["doctor"])).trim().split("\n").length).toBe(18);
   expect(box.wrongs()).toEqual(["real"]);
 });
 
@@ -45,6 +45,28 @@ test.each([
   ],
   ["hooks", "fail", /no Stop hook/, editSettings(({ hooks }) => delete hooks.Stop)],
   ["hooks", "warn", /more than once/, editSettings(({ hooks }) => hooks.Stop.push(hooks.Stop[0]))],
+  [
+    "hooks",
+    "warn",
+    /UserPromptSubmit hook is registered more/,
+    editSettings(({ hooks }) => hooks.UserPromptSubmit.push(hooks.UserPromptSubmit[0])),
+  ],
+  [
+    "settings",
+    "warn",
+    /~\/other db/,
+    editSettings(
+      ({
+        hooks: {
+          Stop: [
+            {
+              hooks: [hook],
+            },
+          ],
+        },
+      }) => Object.assign(hook, { command: `ENGLISH_NOTES_DB="$HOME/other db" ${hook.command}` }),
+    ),
+  ],
   ["hooks", "warn", /your focus/, editSettings(({ hooks }) => delete hooks.SessionStart)],
   ["hooks", "warn", /a pause/, editSettings(({ hooks }) => delete hooks.UserPromptSubmit)],
   ["pauses", "warn", /paused in acme until/, (box) => box.cli(["pause", "2h", "--project", "acme"])],
@@ -139,7 +161,7 @@ test.each([
     async (box) => {
       box.sql("pragma user_version = 99");
       await box.say(withNotes("a", "b"));
-      box.sql("pragma user_version = 2");
+      box.sql("pragma user_version = 3");
     },
   ],
 ])("%s: %s, %p", async (check, status, detail, sabotage) => {

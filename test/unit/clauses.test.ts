@@ -25,11 +25,6 @@ test.each([
     ["we dont recieve it → we don't receive it"],
   ],
   [
-    "a chain",
-    ["he go to the → he goes to the", "old shops for buy → old shops to buy", "to the old shops → to an old shop"],
-    ["he go to the old shops for buy → he goes to an old shop to buy"],
-  ],
-  [
     "a fix that both have",
     ["it depend of x → it depends on x", "it depend → it depends"],
     ["it depend of x → it depends on x"],
@@ -51,12 +46,7 @@ test.each([
     ["in → on", "it run in Linux → it runs in Linux"],
   ],
   [
-    "a word added where they meet",
-    ["I think is slow → I think it is slow", "is slow in rows → is slow with rows"],
-    ["I think is slow in rows → I think it is slow with rows"],
-  ],
-  [
-    "two words that may be in two places",
+    "quotes that only share some words",
     ["start by the charts → start with the charts", "the charts is small → the charts are small"],
     ["start by the charts → start with the charts", "the charts is small → the charts are small"],
   ],

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { readNotes } from "../../hooks/lib/english/notes.ts";
 import { loadRules } from "../../hooks/lib/english/rules.ts";
 import { countEnglishWords } from "../../hooks/lib/english/words.ts";
-import { openIfPresent as emptyDatabase } from "../../hooks/lib/store/database.ts";
+import { openIfPresent } from "../../hooks/lib/store/database.ts";
 import { storeTurns } from "../../hooks/lib/store/turns.ts";
 import { diff } from "../../hooks/lib/text/diff.ts";
 import { extractCorrections } from "../support/notes.ts";
@@ -61,7 +61,7 @@ test("any correction survives the round trip", () => {
   const texts = fc.record({ wrong: sentence("wrong"), correct: sentence("right"), explanation: sentence("why") });
   fc.assert(
     fc.property(texts, fc.constantFrom(0, 2), (fields, indent) => {
-      using db = emptyDatabase();
+      using db = openIfPresent();
       store(db, [{ id: "t", replies: [comment(JSON.stringify([correction(fields)], null, indent))] }]);
       expect(db.query("select wrong, correct, explanation from notes").all()).toEqual([{ ...fields }]);
     }),
@@ -73,7 +73,7 @@ test("ingesting stores one row per turn and mistake, and twice changes nothing",
   const turn = fc.record({ id: fc.constantFrom("a", "b", "c"), wrongs: fc.array(fc.constantFrom("x", "y", "z")) });
   fc.assert(
     fc.property(fc.array(turn), (given) => {
-      using db = emptyDatabase();
+      using db = openIfPresent();
       const turns = given.map(({ id, wrongs }) => ({ id, replies: [withNotes(...wrongs)] }));
       const dump = () => ["notes", "turns"].map((table) => db.query(`select * from ${table}`).all());
       expect(store(db, turns)).toBe(new Set(given.flatMap(({ id, wrongs }) => wrongs.map((wrong) => id + wrong))).size);

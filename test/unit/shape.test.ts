@@ -15,7 +15,7 @@ const LAYERS = [
   /^bin\/cli\/commands\//,
   /^bin\//,
   /^hooks\/[\w-]+\.ts/,
-  /^hooks\/lib\/(capture|guide)\.ts/,
+  /^hooks\/lib\/(capture|guide|pauses)\.ts/,
   /^hooks\/lib\/learning\//,
   /^hooks\/lib\/store\//,
   /^hooks\/lib\/claude\//,

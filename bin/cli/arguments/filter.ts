@@ -1,12 +1,12 @@
 // --since, --until, --project and --rule.
 import { loadRules } from "../../../hooks/lib/english/rules.ts";
 import type { Database } from "../../../hooks/lib/store/database.ts";
-import type { Filter } from "../../../hooks/lib/store/filter.ts";
+import { type Filter, inProject } from "../../../hooks/lib/store/filter.ts";
 import { storedRuleIds } from "../../../hooks/lib/store/reports.ts";
 import { localDay, timestamp, UNIT_MS } from "../../../hooks/lib/text/time.ts";
 import { warn } from "../terminal/output.ts";
 import { type Flags, UsageError } from "./parse.ts";
-import { unknownProject } from "./project.ts";
+import { readProject, unknownProject } from "./project.ts";
 import { readRuleId } from "./rule-id.ts";
 
 export function readFilter(db: Database, flags: Flags): Filter {
@@ -16,10 +16,10 @@ export function readFilter(db: Database, flags: Flags): Filter {
     throw new UsageError(`--since ${flags.since} is later than --until ${flags.until}`);
   }
   const rule = flags.rule ? readRuleId(flags.rule, loadRules(), storedRuleIds(db)) : null;
-  const project = flags.project ?? null;
+  const project = readProject(flags.project);
   const doubt = project && unknownProject(db, project);
   if (doubt) warn(doubt);
-  return { since, until, project, rule };
+  return { since, until, rule, ...inProject(project) };
 }
 
 export const isFiltered = (filter: Filter): boolean => Object.values(filter).some(Boolean);

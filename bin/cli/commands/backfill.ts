@@ -1,13 +1,11 @@
 // Reads past transcripts through the hook's own reader and store.
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
+import { turnAdmitter } from "../../../hooks/lib/capture.ts";
 import { newCursor } from "../../../hooks/lib/claude/cursor.ts";
 import { readTurns } from "../../../hooks/lib/claude/transcript.ts";
 import { findTranscripts, transcriptsFolder } from "../../../hooks/lib/claude/transcript-files.ts";
-import { readNotes } from "../../../hooks/lib/english/notes.ts";
-import { loadRules } from "../../../hooks/lib/english/rules.ts";
 import { causeOf, codeOf } from "../../../hooks/lib/errors.ts";
-import { isPausedTurn, readPauses } from "../../../hooks/lib/pauses.ts";
 import { transact } from "../../../hooks/lib/store/database.ts";
 import { storeTurns } from "../../../hooks/lib/store/turns.ts";
 import type { Turn } from "../../../hooks/lib/turn.ts";
@@ -33,7 +31,7 @@ export async function run({ args }: Arguments): Promise<void> {
   if (!files.length) return say(`No transcripts in ${plain(roots.join(", "))}.`);
 
   using db = openHistory({ create: true });
-  const [rules, pauses] = [loadRules(), readPauses()];
+  const admit = turnAdmitter();
   const batch: Turn[] = [];
   const showTally = (): void => showProgress(`${tally.files}/${files.length} transcripts, ${tally.added} added`);
   const flush = (): void => {
@@ -42,8 +40,8 @@ export async function run({ args }: Arguments): Promise<void> {
   };
   for (const path of files) {
     const collect = (read: Turn): void => {
-      if (isPausedTurn(pauses, read)) return;
-      const turn = readNotes({ ...read, session_id: read.session_id ?? basename(path, ".jsonl") }, rules);
+      const turn = admit({ ...read, session_id: read.session_id ?? basename(path, ".jsonl") });
+      if (!turn) return;
       tally.turns++;
       tally.found += turn.corrections?.length ?? 0;
       batch.push(turn);

@@ -7,18 +7,18 @@ import {
   repeatsOf,
   wipeTraces,
 } from "../../../hooks/lib/store/forget.ts";
-import { knownProjects } from "../../../hooks/lib/store/reports.ts";
 import { assertStored } from "../../../hooks/lib/store/retag.ts";
 import { type Arguments, readIds, UsageError } from "../arguments/parse.ts";
-import { unknownProject } from "../arguments/project.ts";
+import { readProject, unknownProject } from "../arguments/project.ts";
 import { openHistory } from "../history.ts";
 import { showFix } from "../terminal/changes.ts";
 import { say } from "../terminal/output.ts";
 import { isYes, openPrompt } from "../terminal/prompt.ts";
 import { plain, plural } from "../terminal/style.ts";
 
-export async function run({ args, flags: { project } }: Arguments): Promise<void> {
-  const hasProject = project !== undefined;
+export async function run({ args, flags }: Arguments): Promise<void> {
+  const project = readProject(flags.project);
+  const hasProject = project !== null;
   const hasIds = args.length > 0;
   if (hasProject === hasIds) throw new UsageError("forget needs either ids or --project, as in: forget 12 15");
   const given = readIds(args);
@@ -27,7 +27,7 @@ export async function run({ args, flags: { project } }: Arguments): Promise<void
     wipeTraces(db);
     say("Finished erasing what you forgot before.");
     // This is the same command again, after it was interrupted.
-    if (hasProject ? !knownProjects(db).includes(project) : !correctionsWithIds(db, given).length) return;
+    if (hasProject ? unknownProject(db, project) : !correctionsWithIds(db, given).length) return;
   }
 
   const unknown = hasProject && unknownProject(db, project);

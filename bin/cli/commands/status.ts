@@ -14,6 +14,8 @@ import { EVERYTHING } from "../../../hooks/lib/store/filter.ts";
 import { hasCorrections } from "../../../hooks/lib/store/reports.ts";
 import { localTime, timestamp } from "../../../hooks/lib/text/time.ts";
 import { type Arguments, type Flags, UsageError } from "../arguments/parse.ts";
+import { checkPrompts } from "../doctor/data.ts";
+import { whyCaptureStopped } from "../doctor/hooks.ts";
 import { NO_DATA_YET, openHistory } from "../history.ts";
 import { showFix } from "../terminal/changes.ts";
 import { describeCountingChange, describeWeeks } from "../terminal/comparison.ts";
@@ -29,6 +31,7 @@ interface Status {
   due: number;
   streak: number;
   pauses: Pause[];
+  warnings: string[];
 }
 
 export function run({ flags }: Arguments): void {
@@ -36,14 +39,31 @@ export function run({ flags }: Arguments): void {
   using db = openHistory();
   const rules = loadRules();
   const focus = focusRules(db, rules).map(([id]) => id);
-  const status = { focus, due: countWaiting(loadCards(db)), streak: practiceStreak(db), pauses: activePauses() };
+  const status = {
+    focus,
+    due: countWaiting(loadCards(db)),
+    streak: practiceStreak(db),
+    pauses: activePauses(),
+    warnings: findWarnings(db),
+  };
   if (flags.short) print(shortLine(status));
   else printStatus(db, rules, status, flags);
 }
 
-function shortLine({ focus: [rule], due, streak, pauses }: Status): string {
+/** The ways in which the notes can stop with no word from the hooks. */
+function findWarnings(db: Database): string[] {
+  const [stopped, { detail, fix }] = [whyCaptureStopped(), checkPrompts(db)];
+  const warnings = [
+    stopped && `Capture has stopped: ${stopped}. Run eng-stats doctor.`,
+    fix && `The notes are off: ${detail}. Fix: ${fix}.`,
+  ];
+  return warnings.flatMap((text) => (text ? plain(text) : []));
+}
+
+function shortLine({ focus: [rule], due, streak, pauses, warnings }: Status): string {
   const isPausedHere = isPaused(pauses, openProject() ?? projectName(process.cwd()), Date.now());
   const parts = [
+    warnings.length && "notes stopped: eng-stats doctor",
     isPausedHere && "notes paused",
     `${plural(due, "card")} waiting`,
     streak && `${streak}-day streak`,
@@ -56,7 +76,7 @@ function shortLine({ focus: [rule], due, streak, pauses }: Status): string {
     .reduce((line, part) => (fits(`${line} · ${part}`) ? `${line} · ${part}` : line));
 }
 
-function printStatus(db: Database, rules: Rules, { focus, due, streak, pauses }: Status, flags: Flags): void {
+function printStatus(db: Database, rules: Rules, { focus, due, streak, pauses, warnings }: Status, flags: Flags): void {
   const { turns } = ratedTurns(db);
   const [lastWeek, thisWeek] = lastTwoWeeks(turns);
   const beaten = beatenRules(db, rules, turns);
@@ -64,9 +84,10 @@ function printStatus(db: Database, rules: Rules, { focus, due, streak, pauses }:
   if (flags.json) {
     const weeks = { this_week: totalOf(thisWeek), last_week: totalOf(lastWeek) };
     const paused = pauses.map(({ project, until }) => ({ project, until: until && localTime(timestamp(until)) }));
-    print(toJson({ focus, beaten, due, streak, ...weeks, paused, next: `eng-stats ${next}` }));
+    print(toJson({ focus, beaten, due, streak, ...weeks, paused, warnings, next: `eng-stats ${next}` }));
     return;
   }
+  for (const warning of warnings) say(paint("yellow", warning));
   if (!turns.length && !streak && !hasCorrections(db)) {
     for (const line of [NO_DATA_YET, ...pauses.map(describePause), "eng-stats --help lists the commands."]) say(line);
     return;

@@ -3,7 +3,16 @@ import { causeOf } from "../../../hooks/lib/errors.ts";
 import { say } from "../terminal/output.ts";
 import { paint, plain } from "../terminal/style.ts";
 import { checkContract, checkRules, checkTaxonomy } from "./contract.ts";
-import * as data from "./data.ts";
+import {
+  checkDatabase,
+  checkLast,
+  checkLog,
+  checkPauses,
+  checkPrompts,
+  checkSearchIndex,
+  checkWaiting,
+  withDatabase,
+} from "./data.ts";
 import { type Finding, failure } from "./finding.ts";
 import { checkCapture, checkHooks, checkSettings } from "./hooks.ts";
 import { checkBun, checkClient, checkLinks, checkPath } from "./programs.ts";
@@ -20,13 +29,14 @@ const CHECKS: Record<string, () => Finding> = {
   taxonomy: checkTaxonomy,
   rules: checkRules,
   capture: checkCapture,
-  database: data.checkDatabase,
-  "search index": data.checkSearchIndex,
-  waiting: data.checkWaiting,
-  pauses: data.checkPauses,
-  log: data.checkLog,
-  "last turn": () => data.checkLast("turns"),
-  "last correction": () => data.checkLast("notes"),
+  database: checkDatabase,
+  "search index": checkSearchIndex,
+  waiting: checkWaiting,
+  pauses: checkPauses,
+  prompts: () => withDatabase(checkPrompts),
+  log: checkLog,
+  "last turn": () => checkLast("turns"),
+  "last correction": () => checkLast("notes"),
   path: checkPath,
 };
 

@@ -5,20 +5,27 @@ import { readIfPresent } from "../../../hooks/lib/files.ts";
 import { databasePath, logPath, tilde } from "../../../hooks/lib/paths.ts";
 import { activePauses } from "../../../hooks/lib/pauses.ts";
 import { type Database, NEWER_FORMAT, openDatabase, openIfPresent } from "../../../hooks/lib/store/database.ts";
-import * as health from "../../../hooks/lib/store/health.ts";
+import {
+  assertSound,
+  assertWritable,
+  indexMatches,
+  newestTime,
+  onlyScriptPrompts,
+} from "../../../hooks/lib/store/health.ts";
 import { turnKey } from "../../../hooks/lib/store/identity.ts";
 import { pendingFiles, readPending } from "../../../hooks/lib/store/pending.ts";
 import { REBUILD_INDEX } from "../../../hooks/lib/store/schema.ts";
-import { DAY_MS, localTime, parseStored } from "../../../hooks/lib/text/time.ts";
+import { DAY_MS, localTime, parseStored, timestamp } from "../../../hooks/lib/text/time.ts";
 import { describePause } from "../terminal/pauses.ts";
 import { plural } from "../terminal/style.ts";
 import { type Finding, failure, ok, warning } from "./finding.ts";
 
 const RECENT_DAYS = 7;
+const FEWEST_SCRIPT_PROMPTS = 5;
 const isRecent = (ts: string): boolean => Date.now() - parseStored(ts).getTime() < RECENT_DAYS * DAY_MS;
 
 /** The database check reports a file that does not open, so the others only say that they could not look. */
-function withDatabase(check: (db: Database) => Finding): Finding {
+export function withDatabase(check: (db: Database) => Finding): Finding {
   try {
     using db = openIfPresent();
     return check(db);
@@ -31,8 +38,8 @@ export function checkDatabase(): Finding {
   if (!existsSync(databasePath())) return ok("the first turn will create it");
   try {
     using db = openDatabase();
-    health.assertSound(db);
-    health.assertWritable(db);
+    assertSound(db);
+    assertWritable(db);
     return ok(`${tilde(databasePath())} is sound`);
   } catch (error) {
     const [cause, code] = [causeOf(error), codeOf(error)];
@@ -47,7 +54,7 @@ export function checkDatabase(): Finding {
 export function checkSearchIndex(): Finding {
   const fix = `run sqlite3 ${tilde(databasePath())} "${REBUILD_INDEX}"`;
   return withDatabase((db) =>
-    health.indexMatches(db) ? ok("matches the corrections") : failure("does not match the corrections", fix),
+    indexMatches(db) ? ok("matches the corrections") : failure("does not match the corrections", fix),
   );
 }
 
@@ -66,6 +73,14 @@ export function checkPauses(): Finding {
   return pauses.length ? warning(pauses.join(". "), "run eng-stats resume when you want them back") : ok("none");
 }
 
+/** An editor that is built on the Agent SDK looks just like a script. */
+export function checkPrompts(db: Database): Finding {
+  const count = onlyScriptPrompts(db, timestamp(Date.now() - RECENT_DAYS * DAY_MS));
+  if (count < FEWEST_SCRIPT_PROMPTS) return ok("no sign of an editor that looks like a script");
+  const detail = `all ${count} prompts of the last ${RECENT_DAYS} days looked like a script's, and scripts get no notes`;
+  return warning(detail, "if you typed them in an editor, set ENGLISH_NOTES=on there; see docs/setup.md");
+}
+
 export function checkLog(): Finding {
   const errors = [...readIfPresent(logPath()).matchAll(/^(\S+) error: (.*)/gm)].filter(([, ts = ""]) => isRecent(ts));
   if (!errors.length) return ok(`no errors in ${RECENT_DAYS} days`);
@@ -75,7 +90,7 @@ export function checkLog(): Finding {
 
 export function checkLast(table: "turns" | "notes"): Finding {
   return withDatabase((db) => {
-    const ts = health.newestTime(db, table);
+    const ts = newestTime(db, table);
     if (!ts) return ok("none yet");
     if (isRecent(ts)) return ok(localTime(ts));
     return warning(localTime(ts), "if you have used Claude Code since, run eng-stats backfill");

@@ -1,14 +1,16 @@
 // Checks that the hooks are registered, allowed and working.
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { SENTINEL } from "../../../hooks/lib/english/sentinel.ts";
+import { causeOf } from "../../../hooks/lib/errors.ts";
 import { absolutePath, databasePath, logPath, tilde } from "../../../hooks/lib/paths.ts";
 import { openDatabase } from "../../../hooks/lib/store/database.ts";
 import { hasCorrections } from "../../../hooks/lib/store/reports.ts";
 import { isFields } from "../../../hooks/lib/text/fields.ts";
-import { LOG_HOOK } from "../install/client.ts";
-import { DATABASE_ASSIGNMENT } from "../install/hook-command.ts";
+import { clientVersion, HOOKS, LOG_HOOK, unknownEvents } from "../install/client.ts";
+import { DATABASE_ASSIGNMENT, isOnlyOurs } from "../install/hook-command.ts";
+import { LINKS, type Link, pathOf, STOP_LINK, works } from "../install/links.ts";
 import {
   allSettingsPaths,
   managedPaths,
@@ -24,18 +26,24 @@ const BARE_PATH = "/usr/bin:/bin";
 const hooksOn = (event: string): Registered[] => registeredHooks().filter((hook) => hook.event === event);
 
 export function checkHooks(): Finding {
-  const [stop, sessionEnd] = [hooksOn("Stop"), hooksOn("SessionEnd")];
-  if (stop.some(({ command }) => !command.includes(LOG_HOOK))) {
+  if (hooksOn("Stop").some(({ command }) => !command.includes(LOG_HOOK))) {
     return failure("the shell version's hook is still registered", RUN_SETUP);
   }
-  if (!stop.length) return failure(`no Stop hook in ${tilde(settingsPath())}`, RUN_SETUP);
-  if (stop.length > 1 || sessionEnd.length > 1) return warning("the hook is registered more than once", RUN_SETUP);
-  if (stop[0]?.hook.async) return warning("the Stop hook is async, so claude -p kills it", RUN_SETUP);
-  if (!sessionEnd.length) return warning("no SessionEnd hook, so an interrupted last turn is missed", RUN_SETUP);
-  if (!hooksOn("SessionStart").length)
-    return warning("no SessionStart hook, so Claude never hears your focus", RUN_SETUP);
-  if (!hooksOn("UserPromptSubmit").length)
-    return warning("no UserPromptSubmit hook, so Claude never hears of a pause", RUN_SETUP);
+  const unknown = unknownEvents(clientVersion());
+  for (const { event, orElse } of HOOKS.filter(({ event }) => !unknown.includes(event))) {
+    const found = hooksOn(event);
+    const report = event === "Stop" ? failure : warning;
+    // Setup never changes a command that does more than run our script.
+    const usersOwn = found.filter(({ command }) => !isOnlyOurs(command));
+    const byHand = `edit your own command in ${tilde(settingsPath())}`;
+    if (!found.length && orElse) return report(`no ${event} hook in ${tilde(settingsPath())}, so ${orElse}`, RUN_SETUP);
+    if (found.length > 1) {
+      return warning(`the ${event} hook is registered more than once`, usersOwn.length > 1 ? byHand : RUN_SETUP);
+    }
+    if (found[0]?.hook.async) {
+      return warning(`the ${event} hook is async, so claude -p kills it`, usersOwn.length ? byHand : RUN_SETUP);
+    }
+  }
   return ok(`registered once; the JSON comment is ${hooksOn("MessageDisplay").length ? "hidden" : "visible"}`);
 }
 
@@ -54,13 +62,22 @@ export function checkSettings(managed: string[] = managedPaths()): Finding {
     if (policy) return failure("a managed policy blocks your hooks", `ask the owner of ${policy} about ${key}`);
   }
 
+  const other = registeredHooks()
+    .map(databaseOf)
+    .find((path) => path !== databasePath());
+  if (!other) return ok("hooks are enabled");
+  const fix = "use the same ENGLISH_NOTES_DB for every hook, and export it in your shell";
+  return warning(`a hook uses ${tilde(other)}, which eng-stats does not read`, fix);
+}
+
+/** The command's own ENGLISH_NOTES_DB wins over the one in the settings, and that one over the shell's. */
+function databaseOf({ command }: Registered): string {
+  const [assignment] = DATABASE_ASSIGNMENT.exec(command) ?? [];
   const { env } = readSettings();
-  const hookDatabase = isFields(env) && env.ENGLISH_NOTES_DB;
-  if (typeof hookDatabase === "string" && absolutePath(hookDatabase) !== databasePath()) {
-    const fix = "export the same ENGLISH_NOTES_DB in your shell";
-    return warning(`the hook writes to ${hookDatabase}, which eng-stats does not read`, fix);
-  }
-  return ok("hooks are enabled");
+  const named = assignment
+    ? Bun.spawnSync(["/bin/sh", "-c", `${assignment}; printf %s "$ENGLISH_NOTES_DB"`]).stdout.toString()
+    : isFields(env) && env.ENGLISH_NOTES_DB;
+  return named ? absolutePath(String(named)) : databasePath();
 }
 
 export function checkCapture(): Finding {
@@ -92,5 +109,21 @@ function tryCapture(command: string, PATH: string | undefined): string | undefin
     return hasCorrections(db) ? undefined : "it stored nothing";
   } finally {
     rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** Why the Stop hook cannot run, as far as a look at the files can tell. Nothing if it was never set up. */
+export function whyCaptureStopped(): string | undefined {
+  try {
+    const commands = hooksOn("Stop").map(({ command }) => command);
+    if (!commands.length) return works(STOP_LINK) ? "no Stop hook is registered" : undefined;
+    const isNeeded = ({ inHome }: Link): boolean =>
+      commands.some((command) => command.includes(".claude/hooks/") && command.includes(basename(inHome)));
+    const lost = LINKS.find((link) => isNeeded(link) && !works(link));
+    if (lost) return `${tilde(pathOf(lost))} is missing or broken`;
+    const { status, detail } = checkSettings();
+    return status === "fail" ? detail : undefined;
+  } catch (error) {
+    return causeOf(error);
   }
 }

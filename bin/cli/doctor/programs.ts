@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { tilde } from "../../../hooks/lib/paths.ts";
 import manifest from "../../../package.json";
 import { clientVersion, unknownEvents } from "../install/client.ts";
-import { isFolded, isUsersOwn, LINKS, pathOf } from "../install/links.ts";
+import { isFolded, isUsersOwn, LINKS, pathOf, works } from "../install/links.ts";
 import { registeredHooks } from "../install/settings.ts";
 import { type Finding, failure, ok, RUN_SETUP, warning } from "./finding.ts";
 
@@ -12,11 +12,12 @@ export function checkLinks(): Finding {
   const folded = LINKS.find(isFolded);
   const restow = "move your files out, then stow again with --no-folding";
   if (folded) return warning(`${tilde(dirname(pathOf(folded)))} is inside the repository`, restow);
-  const missing = LINKS.filter((link) => !existsSync(pathOf(link)));
-  if (!missing.length) return ok(`all ${LINKS.length} are in place`);
-  const report = missing.some(({ essential }) => essential) ? failure : warning;
-  const fix = missing.some(isUsersOwn) ? `repair or delete your own dead link, then ${RUN_SETUP}` : RUN_SETUP;
-  return report(`missing or broken: ${missing.map((link) => tilde(pathOf(link))).join(", ")}`, fix);
+  const broken = LINKS.filter((link) => !works(link));
+  if (!broken.length) return ok(`all ${LINKS.length} are in place`);
+  const report = broken.some(({ essential }) => essential) ? failure : warning;
+  const describe = (path: string): string => tilde(path) + (existsSync(path) ? " (a copy, not a link)" : "");
+  const fix = broken.some(isUsersOwn) ? `move the copies and dead links away, then ${RUN_SETUP}` : RUN_SETUP;
+  return report(`missing or broken: ${broken.map(pathOf).map(describe).join(", ")}`, fix);
 }
 
 export function checkBun(): Finding {

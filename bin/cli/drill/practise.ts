@@ -3,8 +3,8 @@ import { type Card, nextBox, partsOf, waitDays } from "../../../hooks/lib/learni
 import { grade } from "../../../hooks/lib/learning/grading.ts";
 import { type Answer, acceptedAnswers, saveAnswer } from "../../../hooks/lib/store/answers.ts";
 import { saveBox } from "../../../hooks/lib/store/cards.ts";
-import type { Database } from "../../../hooks/lib/store/database.ts";
-import { forget, wipeTraces } from "../../../hooks/lib/store/forget.ts";
+import { type Database, transact } from "../../../hooks/lib/store/database.ts";
+import { correctionsWithIds, forget, wipeTraces } from "../../../hooks/lib/store/forget.ts";
 import { cardKey } from "../../../hooks/lib/store/identity.ts";
 import { cleanText } from "../../../hooks/lib/text/clean.ts";
 import { preciseNow } from "../../../hooks/lib/text/time.ts";
@@ -22,7 +22,11 @@ const COMMANDS = ["/skip", "/forget", "/quit"];
 export async function practise(db: Database, input: Prompt, question: Question): Promise<Outcome> {
   const { key, wrong, corrects, card } = question;
   const record = (result: Answer["result"], accepted: string | null = null): Outcome => {
-    saveAnswer(db, { card: key, ts: preciseNow(), result, accepted });
+    transact(db, () => {
+      // Another command may have forgotten the card while we waited, and the answer repeats its words.
+      const isGone = card && correctionsWithIds(db, idsOf(card)).length < card.notes.length;
+      saveAnswer(db, { card: key, ts: preciseNow(), result, accepted: isGone ? null : accepted });
+    });
     return result;
   };
   const { answer, hadHint } = await readAnswer(input, question);

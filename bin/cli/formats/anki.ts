@@ -10,7 +10,7 @@ import { quoted } from "./csv.ts";
 const DECK = "English Notes";
 
 export function* writeAnki(db: Database, filter: Filter): Iterable<string> {
-  yield "#separator:Tab\n#html:false\n#guid column:1\n#tags column:4\n#deck column:5\n";
+  yield "#separator:Tab\n#html:false\n#guid column:1\n#tags column:4\n#deck column:5\n#if matches:keep current\n";
   const written = new Set<string>();
   for (const card of loadCards(db, filter)) {
     // Each correction keeps a note of its own, since Anki knows its schedule by that key.

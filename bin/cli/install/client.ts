@@ -3,12 +3,18 @@
 export const LOG_HOOK = "log-english-notes.ts";
 const GUIDE_HOOK = "guide-english-notes.ts";
 
-/** Timeouts are in seconds. `since` is the first Claude Code that knows the event. */
+/** Timeouts are in seconds. `since` is the first Claude Code that knows the event. `orElse` is what its lack costs. */
 export const HOOKS = [
-  { event: "Stop", script: LOG_HOOK, timeout: 10, since: "1.0.38" },
-  { event: "SessionEnd", script: LOG_HOOK, timeout: 5, since: "1.0.85" },
-  { event: "SessionStart", script: GUIDE_HOOK, timeout: 5, since: "1.0.62" },
-  { event: "UserPromptSubmit", script: GUIDE_HOOK, timeout: 5, since: "1.0.54" },
+  { event: "Stop", script: LOG_HOOK, timeout: 10, since: "1.0.38", orElse: "nothing is stored" },
+  { event: "SessionEnd", script: LOG_HOOK, timeout: 5, since: "1.0.85", orElse: "an interrupted last turn is missed" },
+  { event: "SessionStart", script: GUIDE_HOOK, timeout: 5, since: "1.0.62", orElse: "Claude never hears your focus" },
+  {
+    event: "UserPromptSubmit",
+    script: GUIDE_HOOK,
+    timeout: 5,
+    since: "1.0.54",
+    orElse: "Claude never hears of a pause",
+  },
   { event: "MessageDisplay", script: "hide-english-notes.ts", timeout: 3, since: "2.1.152" },
 ];
 

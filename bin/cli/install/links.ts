@@ -1,5 +1,14 @@
 // The links that `stow claude-code` makes, made without Stow, and one more to the Bun that ran setup.
-import { existsSync, readlinkSync, realpathSync, rmSync, symlinkSync } from "node:fs";
+import {
+  existsSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { variable } from "../../../hooks/lib/environment.ts";
 import { readIfPresent } from "../../../hooks/lib/files.ts";
@@ -17,7 +26,7 @@ export interface Link {
   perProfile?: boolean;
 }
 
-const STOP_LINK: Link = {
+export const STOP_LINK: Link = {
   inHome: ".claude/hooks/log-english-notes.ts",
   inPackage: "hooks/log-english-notes.ts",
   essential: true,
@@ -54,10 +63,20 @@ export const pathOf = ({ inHome, perProfile }: Link): string =>
 const sourceOf = ({ inPackage }: Link): string => join(PACKAGE_ROOT, inPackage);
 const leadsTo = (path: string, source: string): boolean => existsSync(path) && realpathSync(path) === source;
 
+const isSameText = (a: string, b: string): boolean => readFileSync(a).equals(readFileSync(b));
+
+/** A script finds its modules beside its real path, so a copy of it cannot run. */
+export function works(link: Link): boolean {
+  const path = pathOf(link);
+  const needsModules = /\.ts$|eng-stats$/.test(path);
+  return existsSync(path) && (!needsModules || existsSync(join(realpathSync(path), "../../hooks/lib/capture.ts")));
+}
+
 /** Whether something that we must not replace or remove has the link's name. */
 export function isUsersOwn(link: Link): boolean {
   const path = pathOf(link);
-  if (!isLink(path)) return existsSync(path) && !leadsTo(path, sourceOf(link));
+  // A sync can turn our link into a copy. If nobody edited it, replacing it loses nothing.
+  if (!isLink(path)) return existsSync(path) && !(statSync(path).isFile() && isSameText(path, sourceOf(link)));
   // When a clone is moved, all its links die together. Any other dead link may lead to a disk that is not mounted.
   if (!existsSync(path)) return Boolean(link.commonName) && rootOf(link) !== rootOf(STOP_LINK);
   // Rules reached through another copy of english-notes may hold the user's edits.
@@ -98,7 +117,7 @@ export function planLinks(): Change[] {
 function planLink(path: string, target: string): Change {
   const apply = (undo: DisposableStack): void => {
     makeFolder(dirname(path), undo);
-    if (isLink(path)) unlink(path, undo);
+    if (isLink(path) || existsSync(path)) unlink(path, undo);
     symlinkSync(relative(realpathSync(dirname(path)), target), path);
     undo.defer(() => rmSync(path));
   };
@@ -113,10 +132,11 @@ function repositoryAround(folder: string): string | undefined {
   return real === dirname(real) ? undefined : repositoryAround(dirname(real));
 }
 
+/** Removes a link, or a copy of what it led to. */
 function unlink(path: string, undo: DisposableStack): void {
-  const target = readlinkSync(path);
+  const old = isLink(path) ? readlinkSync(path) : readFileSync(path);
   rmSync(path);
-  undo.defer(() => symlinkSync(target, path));
+  undo.defer(() => (typeof old === "string" ? symlinkSync(old, path) : writeFileSync(path, old)));
 }
 
 export function planUnlinks(): Change[] {

@@ -21,6 +21,8 @@ export function openPrompt(): Prompt {
   const waiting: string[] = [];
   let isOpen = true;
   reader.on("SIGINT", () => reader.close());
+  // After Ctrl-Z and fg, readline stays paused until it prompts again.
+  reader.on("SIGCONT", () => reader.prompt(true));
   reader.on("close", () => {
     isOpen = false;
   });

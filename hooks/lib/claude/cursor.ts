@@ -51,12 +51,13 @@ export function follow(cursor: Cursor, entry: Entry, fileTime: number): void {
   if (kind === "reply" && !isCopy) {
     if (mayHoldNotes(text)) turn.replies.push(text);
     turn.model = entry.model ?? turn.model;
+    turn.answered = true;
   }
 }
 
 function startsTurn({ turn, marksTurns }: Cursor, { kind, turnId, promptId }: Entry): boolean {
   if (turnId) return turnId !== turn?.id;
-  if (kind === "prompt") return promptId !== turn?.id;
+  if (kind === "prompt" || kind === "scheduled") return promptId !== turn?.id;
   if (marksTurns) return false;
   return kind === "command" || kind === "notification" || (kind === "summary" && !turn);
 }
@@ -76,6 +77,7 @@ function newTurn({ project, coached }: Cursor, entry: Entry, fileTime: number): 
     attended: attendedAt(entry.entrypoint),
     replies: [],
     alias: turnId ? undefined : (promptId ?? undefined),
+    scheduled: entry.kind === "scheduled",
     copied: Boolean(turnId && promptId && turnId !== promptId),
   };
 }

@@ -3,7 +3,17 @@ import { type Fields, isFields, label, parseJson } from "../text/fields.ts";
 import type { Line } from "../text/lines.ts";
 
 export interface Entry {
-  kind: "prompt" | "command" | "notification" | "summary" | "queued" | "reply" | "instructions" | "lost" | "other";
+  kind:
+    | "prompt"
+    | "scheduled"
+    | "command"
+    | "notification"
+    | "summary"
+    | "queued"
+    | "reply"
+    | "instructions"
+    | "lost"
+    | "other";
   text: string;
   time: number | null;
   uuid: string | null;
@@ -66,15 +76,16 @@ function toEntry(line: Fields, kind: Entry["kind"], text: string): Entry {
     turnId: label(line.turnPromptId),
     promptId: label(line.promptId),
     session: label(line.sessionId),
-    model: model === "<synthetic>" ? null : label(model),
+    model: label(model),
     cwd: line.cwd,
     entrypoint: line.entrypoint,
   };
 }
 
 function classify(line: Fields): [kind: Entry["kind"], text: string] {
-  const content = isFields(line.message) ? line.message.content : undefined;
-  if (line.type === "assistant") return ["reply", textOf(content)];
+  const { content, model } = isFields(line.message) ? line.message : ({} as Fields);
+  // Claude Code writes the synthetic ones itself, as after an API error.
+  if (line.type === "assistant") return [model === "<synthetic>" ? "other" : "reply", textOf(content)];
   if (line.type === "user") return [userKind(line, content), typedText(line, content)];
   const attachment = line.type === "attachment" && isFields(line.attachment) ? line.attachment : {};
   if (attachment.type === "instructions") return ["instructions", JSON.stringify(attachment.files ?? "")];
@@ -88,6 +99,7 @@ function userKind(line: Fields, content: unknown): Entry["kind"] {
   const text = textOf(content);
   const origin = (isFields(line.origin) && line.origin.kind) || "human";
   if (line.isCompactSummary) return "summary";
+  if (line.turnOrigin === "scheduled") return "scheduled";
   if (origin === "task-notification" || text.startsWith("<task-notification>")) return "notification";
   const isToolResult = Array.isArray(content) && content.some((block) => block?.type === "tool_result");
   if (line.isMeta || isToolResult || text.startsWith("[Request interrupted")) return "other";

@@ -12,3 +12,6 @@ export function projectName(root: unknown): string | null {
 
 /** Claude Code sets this for every hook, and a .env file cannot override what is set. */
 export const openProject = (): string | null => projectName(process.env.CLAUDE_PROJECT_DIR);
+
+/** An accent has two forms in Unicode, and macOS often writes the other one. */
+export const isSameProject = (a: string | null, b: string | null): boolean => a?.normalize() === b?.normalize();

@@ -16,7 +16,7 @@ const HEAD_BYTES = MB;
 const TAIL_BYTES = 4 * MB;
 
 /**
- * Reports the turns past the cursor and moves it. Returns how many lines were skipped.
+ * Reports the answered turns past the cursor and moves it. Returns how many lines were skipped.
  * A `bounded` read leaves the middle of a huge backlog to backfill.
  */
 export async function readTurns(
@@ -40,9 +40,9 @@ export async function readTurns(
       cursor.offset = line.end;
       const before = cursor.turn;
       if (entry) follow(cursor, entry, stats.mtimeMs);
-      if (before !== cursor.turn && happened(before)) report(before);
+      if (before !== cursor.turn && before?.answered) report(before);
     }
-    if (happened(cursor.turn)) report(cursor.turn);
+    if (cursor.turn?.answered) report(cursor.turn);
     // The cursor is stored, and must not keep a copy of text that `forget` would miss.
     cursor.turn &&= { ...cursor.turn, replies: [] };
   };
@@ -59,10 +59,6 @@ export async function readTurns(
   cursor.seal = sealOf(path, cursor.offset);
   return skipped;
 }
-
-/** Older clients log local commands like prompts, though the model never hears of them. */
-const happened = (turn: Turn | null): turn is Turn =>
-  turn !== null && (turn.words !== null || turn.model !== null || turn.replies.length > 0);
 
 /** Each chunk overwrites the one before. */
 function* readChunks(path: string, from: number, to: number): Generator<Buffer> {

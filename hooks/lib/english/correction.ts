@@ -21,7 +21,7 @@ const NAMES = {
 type Field = keyof typeof NAMES;
 
 /** One correction as the model wrote it: a JSON object, or a bullet. */
-export type Item = Partial<Record<Field, string>> & { raw: string };
+export type Item = Partial<Record<Field, string>> & { raw: string; bullet?: Item };
 
 /** What a template has where the sentence should be. */
 const PLACEHOLDER = /^(?:\.{2,}|…|n\/a|(?:<|\[|\{\{?)(?:\.{3}|…|[\w' -]+)(?:>|\]|\}\}?))$/i;
@@ -70,6 +70,7 @@ export function toCorrection(item: Item, rules: Rules): Correction | undefined {
     pt_calque: /^\s*(true|yes|1)\s*$/i.test(item.pt_calque ?? "") ? 1 : 0,
     explanation: readText(item, "explanation") ?? "",
     raw: cleanText(item.raw),
+    bullet: item.bullet && { wrong: cleanText(item.bullet.wrong ?? ""), correct: cleanText(item.bullet.correct ?? "") },
   };
 }
 

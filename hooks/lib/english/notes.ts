@@ -9,6 +9,8 @@ import type { Rules } from "./rules.ts";
 import { twinFinder } from "./twins.ts";
 
 const MAX_PER_REPLY = 500;
+/** More than a model can write. The notes are at the end. */
+const MAX_REPLY_CHARS = 500_000;
 
 interface Notes {
   items: Item[];
@@ -42,12 +44,13 @@ function completeItems(notes: Notes[]): Item[] {
     // The bullet's explanation is the fuller one, unless the bullet is really about another item.
     const isOwn = itemOf(bullet) === item;
     const explanation = isOwn ? bullet.explanation || item.explanation : item.explanation || bullet.explanation;
-    return { ...item, wrong, correct, explanation };
+    return { ...item, wrong, correct, explanation, bullet: isOwn ? bullet : undefined };
   });
 }
 
 function readReply(reply: string): Notes {
-  const { comments, lines } = scanReply(reply);
+  if (reply.length > MAX_REPLY_CHARS) log("error", `read only the last ${MAX_REPLY_CHARS} characters of a reply`);
+  const { comments, lines } = scanReply(reply.slice(-MAX_REPLY_CHARS));
   const values = withinLimit(comments.flatMap(({ objects }) => objects)).map(parseObject);
   const items = withinLimit(values.flatMap((value) => itemsIn(value)));
   const bullets = withinLimit(findBullets(lines)).flatMap((bullet) => parseBullet(bullet) ?? []);

@@ -4,6 +4,9 @@ import { fenceTracker, isIndentedOrQuoted } from "../text/markdown.ts";
 const MARKED =
   /<(pasted_content|system-reminder|ide_[a-z_]{1,30})\b[\s\S]*?(?:<\/\1[^>]{0,80}>|$)|\[(?:Image|Pasted text) #[^\]]{1,40}\]/g;
 
+/** Nobody types this much, and reading megabytes of a paste would hold up the hook. */
+const MAX_TYPED_CHARS = 300_000;
+
 /** Each is tried on the start of a line. */
 const OUTPUT_SIGNS = [
   // A shell prompt, or a log's prefix such as "api-1  |" and "[vite]".
@@ -36,6 +39,7 @@ export function typedLines(prompt: string): string[] {
   const isFenced = fenceTracker();
   const lines = prompt
     .replace(MARKED, " ")
+    .slice(0, MAX_TYPED_CHARS)
     .trimEnd()
     .split("\n")
     .filter((line) => !isFenced(line));

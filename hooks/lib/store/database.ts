@@ -1,6 +1,6 @@
 // Opens the database, and runs statements on it.
 import { Database } from "bun:sqlite";
-import { chmodSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { causeOf, codedError, codeOf } from "../errors.ts";
 import { databasePath } from "../paths.ts";
@@ -10,6 +10,7 @@ export type { Database };
 
 export const NEWER_FORMAT = "NEWER_FORMAT";
 const LOCK_WAIT_MS = 1800;
+const STRICT = { strict: true };
 
 /** Opens the database, creating or migrating it. The wait for locks is shared with the first write. */
 export function openDatabase({ path = databasePath(), waitMs = LOCK_WAIT_MS } = {}): Database {
@@ -19,7 +20,7 @@ export function openDatabase({ path = databasePath(), waitMs = LOCK_WAIT_MS } = 
       mkdirSync(dirname(path), { recursive: true });
       // SQLite would make the file readable by everyone.
       if (!existsSync(path)) writeFileSync(path, "", { flag: "a", mode: 0o600 });
-      return connect(path, deadline);
+      return prepare(new Database(path, STRICT), deadline);
     } catch (error) {
       const mayRetry = codeOf(error).startsWith("SQLITE_BUSY") && Date.now() < deadline;
       if (!mayRetry) throw codedError(codeOf(error), `${path}: ${causeOf(error)}`);
@@ -29,22 +30,38 @@ export function openDatabase({ path = databasePath(), waitMs = LOCK_WAIT_MS } = 
   }
 }
 
-/** With no file yet, an empty database in memory, so that reading leaves nothing behind. */
-export const openIfPresent = ({ waitMs = LOCK_WAIT_MS } = {}): Database =>
-  existsSync(databasePath()) ? openDatabase({ waitMs }) : connect(":memory:", 0);
+/** For reading. With no file yet, an empty database in memory, so that nothing is left behind. */
+export function openIfPresent({ waitMs = LOCK_WAIT_MS } = {}): Database {
+  if (!existsSync(databasePath())) return prepare(new Database(":memory:", STRICT), 0);
+  try {
+    return openDatabase({ waitMs });
+  } catch (error) {
+    if (!/^SQLITE_(CANTOPEN|READONLY)/.test(codeOf(error))) throw error;
+    return openCopy();
+  }
+}
 
-function connect(path: string, deadline: number): Database {
-  const db = new Database(path, { strict: true });
+/** SQLite cannot open a WAL file in a read-only folder. Bytes 18 and 19 say that a file is one. */
+function openCopy(): Database {
+  const db = prepare(Database.deserialize(readFileSync(databasePath()).fill(1, 18, 20), STRICT), 0);
+  // A change to the copy would be lost in silence.
+  db.run("pragma query_only = on");
+  return db;
+}
+
+export const waitForLocks = (db: Database, ms: number = LOCK_WAIT_MS): unknown =>
+  db.run(`pragma busy_timeout = ${Math.max(0, ms)}`);
+
+function prepare(db: Database, deadline: number): Database {
   // On Bun 1.3 the built-in one throws if any statement missed the query cache.
   db[Symbol.dispose] = db.close;
-  const waitUntilDeadline = (): unknown => db.run(`pragma busy_timeout = ${Math.max(0, deadline - Date.now())}`);
   try {
-    waitUntilDeadline();
+    waitForLocks(db, deadline - Date.now());
     if (formatOf(db) < MIGRATIONS.length) migrate(db);
     db.run("pragma synchronous = normal");
     // Each insert fires a trigger, whose undo log would otherwise go through a temporary file.
     db.run("pragma temp_store = memory");
-    waitUntilDeadline();
+    waitForLocks(db, deadline - Date.now());
     return db;
   } catch (error) {
     db.close();

@@ -1,18 +1,28 @@
+import { isSameProject } from "../claude/project.ts";
+
 /** Which rows a command looks at. Null means any. Times are in their stored form, and `until` is not included. */
 export interface Filter {
   since: string | null;
   until: string | null;
   project: string | null;
+  /** The same name, with its accents in their other Unicode form. */
+  decomposed: string | null;
   /** Only for corrections, since a turn has no rule. */
   rule: string | null;
 }
 
-export const EVERYTHING: Filter = { since: null, until: null, project: null, rule: null };
+export const inProject = (name: string | null): Pick<Filter, "project" | "decomposed"> => ({
+  project: name?.normalize("NFC") ?? null,
+  decomposed: name?.normalize("NFD") ?? null,
+});
 
-const CONDITIONS: Record<keyof Filter, string> = {
+export const IN_PROJECT = "project in (:project, :decomposed)";
+export const EVERYTHING: Filter = { since: null, until: null, rule: null, ...inProject(null) };
+
+const CONDITIONS = {
   since: "ts >= :since",
   until: "ts < :until",
-  project: "project = :project",
+  project: IN_PROJECT,
   rule: "rule_id = :rule",
 };
 
@@ -24,7 +34,7 @@ export function matching(filter: Filter): string {
 
 /** The same condition, for a turn that is already loaded. */
 export const passes = ({ since, until, project }: Filter, row: { ts: string; project: string | null }): boolean =>
-  (!since || row.ts >= since) && (!until || row.ts < until) && (!project || row.project === project);
+  (!since || row.ts >= since) && (!until || row.ts < until) && (!project || isSameProject(row.project, project));
 
 export const NEWEST_FIRST = "order by ts desc, id desc";
 

@@ -1,8 +1,8 @@
 // Erases corrections, so that neither the file nor a later backfill or import holds their text.
 import { causeOf } from "../errors.ts";
 import { eraseAccepted } from "./answers.ts";
-import { type Database, execute, select, selectColumn, transact } from "./database.ts";
-import { IN_IDS } from "./filter.ts";
+import { type Database, execute, select, selectColumn, transact, waitForLocks } from "./database.ts";
+import { IN_IDS, IN_PROJECT, inProject } from "./filter.ts";
 import { assignKeys, type KeyedNote, markForgotten, sessionKey, turnKey, wholeTurnKey } from "./identity.ts";
 import { REBUILD_INDEX } from "./schema.ts";
 import { readState, writeState } from "./state.ts";
@@ -11,7 +11,7 @@ export const correctionsWithIds = (db: Database, ids: number[]): KeyedNote[] =>
   select(db, `select * from notes where ${IN_IDS} order by id`, { ids: JSON.stringify(ids) });
 
 export const idsInProject = (db: Database, project: string): number[] =>
-  selectColumn(db, "select id from notes where project = :project", { project });
+  selectColumn(db, `select id from notes where ${IN_PROJECT}`, inProject(project));
 
 /** The other corrections with the same wrong text. */
 export function repeatsOf(db: Database, ids: number[]): number[] {
@@ -29,9 +29,13 @@ export function forget(db: Database, ids: number[], project: string | null = nul
       if (note.turn_id === null) markForgotten(db, sessionKey(note.session_id, note));
       deleteForGood(db, note);
     }
-    const turns = selectColumn<string>(db, "delete from turns where project = :project returning id", { project });
+    const turns = selectColumn<string>(db, `delete from turns where ${IN_PROJECT} returning id`, inProject(project));
     for (const id of turns) markForgotten(db, wholeTurnKey(id));
-    execute(db, "delete from cursors where json_extract(state, '$.project') = :project", { project });
+    execute(
+      db,
+      "delete from cursors where json_extract(state, '$.project') in (:project, :decomposed)",
+      inProject(project),
+    );
   });
 }
 
@@ -39,9 +43,12 @@ export function forget(db: Database, ids: number[], project: string | null = nul
 export function deleteForGood(db: Database, note: Omit<KeyedNote, "id">): void {
   markForgotten(db, note.key);
   if (note.turn_id !== null) markForgotten(db, turnKey(note.turn_id, note));
+  if (note.bullet_key) markForgotten(db, note.bullet_key);
   eraseAccepted(db, note);
   execute(db, "delete from notes where key = :key", note);
 }
+
+const READER_WAIT_MS = 1000;
 
 const forgottenCount = (db: Database): string => String(selectColumn(db, "select count(*) from forgotten")[0]);
 
@@ -52,13 +59,18 @@ export const hasTraces = (db: Database): boolean => forgottenCount(db) !== (read
 export function wipeTraces(db: Database): void {
   if (!hasTraces(db)) return;
   const count = forgottenCount(db);
+  const [patience] = selectColumn<number>(db, "pragma busy_timeout");
   try {
     db.run(REBUILD_INDEX);
     db.run("vacuum");
+    // A reader, such as `export | less`, may stay for hours, and the hooks cannot write while we wait.
+    waitForLocks(db, READER_WAIT_MS);
     const [isBusy] = selectColumn<number>(db, "pragma wal_checkpoint(truncate)");
     if (isBusy) throw new Error("another program is reading the database");
     writeState(db, "wiped", count);
   } catch (error) {
     throw new Error(`forgotten text is still in the file, so the next command will try again: ${causeOf(error)}`);
+  } finally {
+    waitForLocks(db, patience);
   }
 }

@@ -28,3 +28,9 @@ export function indexMatches(db: Database): boolean {
 
 export const newestTime = (db: Database, table: "turns" | "notes"): string | null =>
   selectColumn<string | null>(db, `select max(ts) from ${table}`)[0] ?? null;
+
+/** How many prompts came since then, if all were taken for a script's. Otherwise 0. */
+export function onlyScriptPrompts(db: Database, since: string): number {
+  const sql = "select iif(max(attended is not 0), 0, count(*)) from turns where ts >= :since";
+  return selectColumn<number>(db, sql, { since })[0] ?? 0;
+}

@@ -10,6 +10,8 @@ export interface Pair {
 export interface KeyedNote extends Pair {
   id: number;
   key: string;
+  /** The key that it would have with its bullet's words. It is not exported. */
+  bullet_key?: string | null;
   ts: string;
   turn_id: string | null;
   session_id: string | null;

@@ -50,5 +50,7 @@ const FORMAT_2 = [
     where exists (select 1 from notes) or exists (select 1 from turns)`,
 ];
 
+const FORMAT_3 = ["alter table notes add column bullet_key text", "create index turns_by_time on turns(ts)"];
+
 /** `user_version` counts how many of these a file has had. Append only. */
-export const MIGRATIONS: string[][] = [FORMAT_1, FORMAT_2];
+export const MIGRATIONS: string[][] = [FORMAT_1, FORMAT_2, FORMAT_3];

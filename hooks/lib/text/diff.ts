@@ -7,8 +7,22 @@ export interface Edit {
   added: string[];
 }
 
-/** The edits that turn one list into the other, keeping a longest common subsequence. */
+/** The table has a cell for each pair of items. Past this size, all that differs is one edit. */
+const MOST_CELLS = 40_000;
+
+/** The edits that turn one list into the other. */
 export function diff(before: string[], after: string[]): Edit[] {
+  if (before.length * after.length <= MOST_CELLS) return smallestEdits(before, after);
+  const shorter = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && before[head] === after[head]) head++;
+  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const edit = { start: head, end: before.length - tail, added: after.slice(head, after.length - tail) };
+  return edit.end > head || edit.added.length ? [edit] : [];
+}
+
+/** Keeps a longest common subsequence. */
+function smallestEdits(before: string[], after: string[]): Edit[] {
   const width = after.length + 1;
   const table = new Uint16Array((before.length + 1) * width);
   const commonFrom = (i: number, j: number): number => table[i * width + j] ?? 0;
@@ -31,6 +45,12 @@ export function diff(before: string[], after: string[]): Edit[] {
   }
   return edits;
 }
+
+/** Last first, so that the earlier positions stay true. */
+export const applyEdits = (items: string[], edits: Edit[]): string[] =>
+  edits
+    .toSorted((a, b) => b.start - a.start || b.end - a.end)
+    .reduce((result, { start, end, added }) => result.toSpliced(start, end - start, ...added), items);
 
 /** About how many letters were added, dropped or replaced. */
 export const editDistance = (from: string, to: string): number =>

@@ -7,7 +7,7 @@ interface Fence {
   info: string;
 }
 
-const FENCE = /^( *(?:(?:[-*+]|\d+[.)]) +)?)(`{3,}|~{3,})([^`]*)$/;
+const FENCE = /^( *(?:(?:[-*+]|\d+[.)]) +)?)(`{3,}|~{3,}(?!~))([^`]*)$/;
 /** As in "Run: ```bash". It is not valid Markdown, but it is meant as a fence. */
 const FENCE_AFTER_PROSE = /^[^`]+: (```)(\w*)\s*$/;
 
