@@ -15,68 +15,85 @@ const PERIOD: Flag[] = ["since", "until", "project"];
 const FILTERS: Flag[] = [...PERIOD, "rule"];
 const REPORT: Flag[] = ["json", ...FILTERS];
 
-export const COMMANDS: Record<string, Command> = {
-  status: { summary: "your week, your focus, and what to do next", flags: ["json", "short"], example: "--short" },
-  explain: {
-    args: "[rule_id|id]",
-    summary: "a rule's lesson, with your own mistakes",
-    flags: ["json", ...PERIOD, "focus"],
-    example: "present-perfect",
+/** In the order of the help. */
+export const GROUPS: Record<string, Record<string, Command>> = {
+  "Every day": {
+    status: { summary: "your week, your focus, and what to do next", flags: ["json", "short"], example: "--short" },
+    drill: {
+      args: "[N]",
+      summary: "today's ten questions, or N questions",
+      flags: FILTERS,
+      example: "5 --since 2w",
+    },
+    explain: {
+      args: "[rule_id|id]",
+      summary: "a rule's lesson, with your own mistakes",
+      flags: ["json", ...PERIOD, "focus"],
+      example: "present-perfect",
+    },
+    progress: {
+      summary: "are you improving, and what to study",
+      flags: [...REPORT, "weekly"],
+      example: "--weekly",
+    },
   },
-  drill: {
-    args: "[N=10]",
-    summary: "practise your mistakes and new sentences",
-    flags: FILTERS,
-    example: "5 --since 2w",
+  "Your mistakes": {
+    top: { args: "[N=15]", summary: "the rules you break most", flags: REPORT, example: "5 --since 30d" },
+    recent: { args: "[N=20]", summary: "the newest mistakes", flags: REPORT, example: "--since today" },
+    search: {
+      args: "<term…>",
+      summary: "mistakes with these words, or an FTS5 query",
+      flags: [...REPORT, "limit"],
+      example: "depends of",
+    },
+    rule: {
+      args: "<rule_id>",
+      summary: "the mistakes under one rule",
+      flags: ["json", ...PERIOD],
+      example: "make-vs-do",
+    },
+    rules: { summary: "every rule, with its count", flags: ["json", ...PERIOD], example: "--since 30d" },
+    calques: { args: "[N=30]", summary: "word-for-word translations from Portuguese", flags: REPORT, example: "10" },
+    "by-project": { summary: "mistakes per project", flags: REPORT, example: "--since 2026-03" },
+    "by-month": { summary: "mistakes per month", flags: REPORT, example: "--rule missing-subject" },
+    count: { summary: "mistakes per source: live or backfill", flags: REPORT, example: "--json" },
   },
-  progress: {
-    summary: "are you improving, and what to study",
-    flags: ["json", ...PERIOD, "weekly"],
-    example: "--weekly",
+  Privacy: {
+    pause: { args: "[30m|2h|3d]", summary: "turn the notes off", flags: ["project"], example: "2h --project shop" },
+    resume: { summary: "turn the notes on again", flags: ["project"], example: "--project shop" },
+    forget: { args: "[id…]", summary: "erase mistakes for good", flags: ["project"], example: "12 15" },
   },
-  top: { args: "[N=15]", summary: "the rules you break most", flags: REPORT, example: "5 --since 30d" },
-  calques: { args: "[N=30]", summary: "word-for-word translations from Portuguese", flags: REPORT, example: "10" },
-  search: {
-    args: "<term…>",
-    summary: "corrections with these words, or an FTS5 query",
-    flags: [...REPORT, "limit"],
-    example: "depends of",
+  "Your data": {
+    retag: {
+      args: "<rule_id> [id…]",
+      summary: "move mistakes to another rule",
+      flags: ["from"],
+      example: "make-vs-do 12 15",
+    },
+    export: {
+      summary: "write your data to stdout",
+      flags: ["format", ...FILTERS],
+      example: "--format anki > cards.txt",
+    },
+    import: { args: "<file…>", summary: "merge in exports (- is stdin)", example: "laptop.jsonl desktop.jsonl" },
+    backfill: { args: "[path…]", summary: "read past transcripts", example: "~/.claude/projects" },
   },
-  "by-project": { summary: "corrections per project", flags: REPORT, example: "--since 2026-03" },
-  "by-month": { summary: "corrections per month", flags: REPORT, example: "--rule missing-subject" },
-  recent: { args: "[N=20]", summary: "the newest corrections", flags: REPORT, example: "--since today" },
-  rule: {
-    args: "<rule_id>",
-    summary: "the corrections under one rule",
-    flags: ["json", ...PERIOD],
-    example: "make-vs-do",
-  },
-  rules: { summary: "every rule, with its count", flags: ["json", ...PERIOD], example: "--since 30d" },
-  count: { summary: "corrections per source: live or backfill", flags: REPORT, example: "--json" },
-  pause: { args: "[30m|2h|3d]", summary: "turn the notes off", flags: ["project"], example: "2h --project shop" },
-  resume: { summary: "turn the notes on again", flags: ["project"], example: "--project shop" },
-  forget: { args: "[id…]", summary: "erase corrections for good", flags: ["project"], example: "12 15" },
-  retag: {
-    args: "<rule_id> [id…]",
-    summary: "move corrections to another rule",
-    flags: ["from"],
-    example: "make-vs-do 12 15",
-  },
-  export: { summary: "write your data to stdout", flags: ["format", ...FILTERS], example: "--format anki > cards.txt" },
-  import: { args: "<file…>", summary: "merge in exports (- is stdin)", example: "laptop.jsonl desktop.jsonl" },
-  backfill: { args: "[path…]", summary: "read past transcripts", example: "~/.claude/projects" },
-  setup: {
-    summary: "install the links, the contract and the hooks",
-    flags: ["dry-run", "remove", "show-payload"],
-    example: "--dry-run",
-  },
-  doctor: { summary: "check that everything works", flags: ["json"], example: "--json" },
-  completion: {
-    args: "<bash|zsh|fish>",
-    summary: "print a completion script for your shell",
-    example: "fish | source",
+  Install: {
+    setup: {
+      summary: "install the links, the contract and the hooks",
+      flags: ["dry-run", "remove", "show-payload"],
+      example: "--dry-run",
+    },
+    doctor: { summary: "check that everything works", flags: ["json"], example: "--json" },
+    completion: {
+      args: "<bash|zsh|fish>",
+      summary: "print a completion script for your shell",
+      example: "fish | source",
+    },
   },
 };
+
+export const COMMANDS: Record<string, Command> = Object.assign({}, ...Object.values(GROUPS));
 
 function findCommand(name: string): Command {
   const command = Object.hasOwn(COMMANDS, name) && COMMANDS[name];

@@ -1,6 +1,6 @@
 // The text of --help.
 import { FLAGS, type Flag } from "./arguments/parse.ts";
-import { COMMANDS, type Command } from "./commands.ts";
+import { COMMANDS, type Command, GROUPS } from "./commands.ts";
 
 const row = (name: string, meaning: string): string => `  ${name.padEnd(26)} ${meaning}`;
 
@@ -18,9 +18,11 @@ export function helpText(name = ""): string {
 const generalHelp = (): string[] => [
   "Usage: eng-stats <command> [options]",
   "",
-  "Commands:",
-  ...Object.entries(COMMANDS).map(([name, { args = "", summary }]) => row(`${name} ${args}`, summary)),
-  "",
+  ...Object.entries(GROUPS).flatMap(([title, commands]) => [
+    `${title}:`,
+    ...Object.entries(commands).map(([name, { args = "", summary }]) => row(`${name} ${args}`, summary)),
+    "",
+  ]),
   "Options (eng-stats <command> --help shows which ones a command takes):",
   ...(Object.keys(FLAGS) as Flag[]).map(optionRow),
 ];

@@ -3,12 +3,12 @@ import { existsSync } from "node:fs";
 import { causeOf } from "../../hooks/lib/errors.ts";
 import { databasePath } from "../../hooks/lib/paths.ts";
 import { type Database, openDatabase, openIfPresent, waitForLocks } from "../../hooks/lib/store/database.ts";
-import { wipeTraces } from "../../hooks/lib/store/forget.ts";
 import { pendingFiles, storePending } from "../../hooks/lib/store/pending.ts";
+import { wipeTraces } from "./queries/forget.ts";
 import { warn } from "./terminal/output.ts";
 
 export const NO_DATA_YET =
-  "No corrections yet. Write to Claude Code in English, or run eng-stats backfill. eng-stats doctor checks the setup.";
+  "No mistakes stored yet. Write to Claude Code in English, or run eng-stats backfill. eng-stats doctor checks the setup.";
 
 /** An import can hold the lock for long, and a person would rather wait than lose an answer. */
 const PATIENCE_MS = 60_000;
@@ -22,7 +22,7 @@ export function openHistory({ create = false, wipe = true } = {}): Database {
   try {
     storePending(db);
   } catch (error) {
-    warn(`some corrections are still waiting to be stored: ${causeOf(error)}`);
+    warn(`some mistakes are still waiting to be stored: ${causeOf(error)}`);
   }
   try {
     if (wipe) wipeTraces(db);

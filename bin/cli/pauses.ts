@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { replaceFile } from "../../hooks/lib/files.ts";
 import { pausesPath } from "../../hooks/lib/paths.ts";
 import { covers, type Pause, readPauses } from "../../hooks/lib/pauses.ts";
-import { holdLock } from "../../hooks/lib/store/lock.ts";
+import { holdLock } from "./queries/lock.ts";
 
 /** Ends the active pauses that `shouldEnd` picks, and starts the `next` ones, in one write. */
 export function changePauses(shouldEnd: (pause: Pause) => boolean, ...next: Pause[]): void {

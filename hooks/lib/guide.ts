@@ -5,13 +5,10 @@ import { openProject, projectName } from "./claude/project.ts";
 import { loadRules } from "./english/rules.ts";
 import { variable } from "./environment.ts";
 import { causeOf } from "./errors.ts";
-import { countWaiting, loadCards } from "./learning/cards.ts";
-import { focusRules } from "./learning/focus.ts";
 import { log } from "./log.ts";
 import { isPaused, readPauses, rememberPaused } from "./pauses.ts";
 import { type Database, openIfPresent } from "./store/database.ts";
-import { readState, writeState } from "./store/state.ts";
-import { localDay } from "./text/time.ts";
+import { claimReminder, focusRules } from "./store/today.ts";
 
 interface HookAnswer {
   hookSpecificOutput?: { hookEventName: string; additionalContext: string };
@@ -28,7 +25,6 @@ const NOTES_OFF =
 const PLAIN_ID = /^[\p{L}\d_-]{1,80}$/u;
 /** The user is waiting to start work. */
 const LOCK_WAIT_MS = 500;
-const FEWEST_TO_REMIND = 5;
 
 export function guide({ event, source, cwd, promptId }: Payload): HookAnswer | undefined {
   const tell = (text: string): HookAnswer => ({
@@ -51,13 +47,8 @@ export function guide({ event, source, cwd, promptId }: Payload): HookAnswer | u
 }
 
 function dailyReminder(db: Database): string | undefined {
-  const today = localDay(new Date());
-  if (readState(db, "reminded") === today) return undefined;
-  const waiting = countWaiting(loadCards(db));
   try {
-    // Of two conversations that start together, only one changes the date.
-    const isFirst = waiting >= FEWEST_TO_REMIND && writeState(db, "reminded", today);
-    return isFirst ? `${waiting} cards waiting: eng-stats drill` : undefined;
+    return claimReminder(db) ? "Today's English practice is waiting: eng-stats drill" : undefined;
   } catch (error) {
     // A locked database must not cost the focus too.
     log("note", `no reminder: ${causeOf(error)}`);

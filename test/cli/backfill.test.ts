@@ -8,9 +8,9 @@ test("adds what the hooks missed, with its real time and project, once", async (
   await box.say(withNotes("live"));
   box.session("past", "/code/api").turn(withNotes("past"), { at: new Date("2026-01-02T03:04:05Z") });
   expect(await box.cli(["backfill"])).toBe(
-    "Read 2 transcripts with 2 turns. Added 1 correction.\nSkipped 1 already stored or forgotten, 0 bad lines, 0 unreadable files.\n",
+    "Read 2 transcripts with 2 turns. Added 1 mistake.\nSkipped 1 already stored or forgotten, 0 bad lines, 0 unreadable files.\n",
   );
-  expect(await box.cli(["backfill"])).toContain("Added 0 corrections");
+  expect(await box.cli(["backfill"])).toContain("Added 0 mistakes");
   expect(box.notes()).toMatchObject([
     { source: "live" },
     { source: "backfill", ts: "2026-01-02 03:04:05", project: "api", session_id: "past" },

@@ -27,16 +27,16 @@ test("a hit returns later each time, and a miss at once", async () => {
   await box.say(withNotes(cake), { at: daysAgo(90) });
   const waitDays = (days) => box.sql("update notes set drilled_at = datetime(drilled_at, ?)", `-${days} days`);
   expect(await drill(box, ["Make a cake."])).toContain(
-    "  - [do] a cake\n  + [make] a cake\n    make-vs-do: make creates\nRight. It returns in 1 day.",
+    "  - [do] a cake\n  + [make] a cake\n    make-vs-do: make creates\nRight.\nIt returns in 1 day.",
   );
-  expect(await drill(box, [])).toStartWith("Nothing is due");
+  expect(await offered(box)).toEqual([]);
   waitDays(1);
   expect(await drill(box, ["make a cake"])).toContain("returns in 3 days");
   waitDays(2);
   expect(await offered(box)).toEqual([]);
   waitDays(1);
-  expect(await drill(box, ["bake"])).toContain("\n1 missed.\n");
-  expect(await drill(box, ["bake a cake", "y"])).toContain("returns in 1 day");
+  expect(await drill(box, ["no idea"])).toContain("\n1 missed.\n");
+  expect(await drill(box, ["bake one cake", "sim"])).toContain("returns in 1 day");
 });
 
 test("a mistake made again in a real prompt is due again; one found in the past is not", async () => {
@@ -49,13 +49,11 @@ test("a mistake made again in a real prompt is due again; one found in the past 
   expect(await offered(box)).toEqual(["do a cake"]);
 });
 
-test("identical mistakes are one card; due cards come first, then frequent rules", async () => {
+test("identical mistakes are one card, and the most broken rule goes first", async () => {
   const box = sandbox();
   for (const _ of [1, 2]) await box.say(withNotes(cake));
   await box.say(withNotes({ wrong: "rare", rule_id: "used-to" }));
-  expect([await offered(box), await offered(box, "1")]).toEqual([["do a cake", "rare"], ["do a cake"]]);
-  await drill(box, ["no idea", ""], "--rule", "used-to");
-  expect(await offered(box)).toEqual(["rare", "do a cake"]);
+  expect(await offered(box)).toEqual(["do a cake", "rare"]);
 });
 
 test("a card can be forgotten before or after its answer, and a mistyped command is no miss", async () => {
@@ -65,40 +63,59 @@ test("a card can be forgotten before or after its answer, and a mistyped command
   expect(box.notes()).toMatchObject([{ wrong: "kept", box: null }]);
 });
 
-test("a drill opens with the user's own, mixes the rules, and a third of it is from their lessons", async () => {
+test("ten questions are four fresh mistakes, three reviews and three lesson sentences", async () => {
   const box = sandbox();
-  for (const note of [...notesUnder("missing-subject", 12), ...notesUnder("used-to", 4)])
-    box.session().turn(withNotes(note));
+  const write = (name, rule, count, days) =>
+    box
+      .session()
+      .turn(withNotes(...notesUnder(name, count).map((note) => ({ ...note, rule_id: rule }))), { at: daysAgo(days) });
+  write("fresh", "missing-subject", 9, 1);
+  write("old", "missing-subject", 5, 20);
+  write("review", "word-choice", 5, 60);
   await box.cli(["backfill"]);
-  box.sql("update notes set box = 0, drilled_at = datetime('now') where rule_id = 'missing-subject'");
-  const [first, second] = [await everyQuestion(box), await everyQuestion(box)];
-  expect(
-    first
-      .slice(0, 7)
-      .map((wrong) => wrong[0])
-      .join(""),
-  ).toBe("mumumum");
-  const lessons = await Promise.all(["missing-subject", "used-to"].map((rule) => box.json(["explain", rule])));
-  const sentences = [...first.slice(7), ...second.slice(7)];
-  expect(new Set(sentences).size).toBe(6);
-  expect(lessons.flatMap(({ practice }) => practice.map(({ wrong }) => wrong))).toEqual(
-    expect.arrayContaining(sentences),
+  box.sql("update notes set box = 1, drilled_at = datetime('now', -id || ' days') where wrong like 'review%'");
+  const kinds = async (...args) =>
+    (await everyQuestion(box, ...args)).map((wrong) => (isOwn(box)(wrong) ? wrong[0] : "L")).join("");
+  expect(await kinds()).toBe("frLfrLfrLf");
+  box.sql("update notes set box = 6 where wrong like 'review%'");
+  expect(await kinds("16")).toBe("foLfoLfoLffoLfoL");
+});
+
+test("a card that was missed comes back first, even if it was repaired, and on the next calendar day", async () => {
+  const box = sandbox();
+  await box.say(withNotes({ wrong: "overdue", rule_id: "word-choice" }), { at: daysAgo(40) });
+  box.sql("update notes set box = 1, drilled_at = datetime('now', '-30 days')");
+  await box.say(withNotes({ ...cake, rule_id: "word-choice" }), { at: daysAgo(3) });
+  await drill(box, ["no idea", "make a cake"], "1");
+  expect(await offered(box, "1")).toEqual(["overdue"]);
+  box.sql("delete from answers where result = 'skipped'");
+  box.sql("update notes set drilled_at = datetime('now', 'start of day', '-1 second') where id = 2");
+  expect(await offered(box)).toEqual(["do a cake", "overdue"]);
+});
+
+test("today is ten answers: skips and Again do not count, and another drill gives more", async () => {
+  const box = sandbox();
+  const due = async () => (await box.json(["status"])).due;
+  await box.say(withNotes(...notesUnder("word-choice", 4)));
+  expect(await due()).toBe(4);
+  await box.say(withNotes(...notesUnder("used-to", 15)));
+  expect(await drill(box, ["no idea", "/skip", "no idea", "no idea", "no idea"], "3")).toContain(
+    "8 questions left today.",
   );
+  expect(await drill(box, Array(16).fill("no idea"))).toMatch(/8\/8.*Today's practice is done/s);
+  expect([await due(), (await everyQuestion(box)).length]).toEqual([0, 10]);
 });
 
 test("a lesson can be practised with no history, and its sentences then rest", async () => {
   const box = sandbox();
-  const { practice } = await box.json(["explain", "used-to"]);
-  const out = await drill(
-    box,
-    ["no idea", ...practice.slice(1).map(({ answers }) => answers.at(-1))],
-    "--rule",
-    "used-to",
-  );
-  expect(out).toContain("1 missed, 7 right.\nRead the lesson: eng-stats explain used-to");
-  expect(await drill(box, [], "--rule", "used-to")).toContain("/english");
-  box.sql("update answers set ts = datetime(ts, '-2 days')");
-  expect(await everyQuestion(box, "--rule", "used-to")).toEqual([practice[0].wrong]);
+  const { practice, already_right } = await box.json(["explain", "used-to"]);
+  const size = practice.length + already_right.length;
+  const out = await drill(box, Array(size).fill("ok"), `${size}`, "--rule", "used-to");
+  expect(out).toContain(`${practice.length} missed`);
+  expect(out).toContain("Read the lesson: eng-stats explain used-to");
+  expect(await drill(box, [], "--rule", "used-to")).toMatch(/^You did all.*\/english/);
+  box.sql("update answers set ts = datetime(ts, '-1 day')");
+  expect((await everyQuestion(box, "--rule", "used-to")).sort()).toEqual(practice.map(({ wrong }) => wrong).sort());
 });
 
 test("a hint blanks the place, and the card does not move up", async () => {
@@ -106,16 +123,44 @@ test("a hint blanks the place, and the card does not move up", async () => {
   await box.say(withNotes(cake), { at: daysAgo(9) });
   box.sql("update notes set box = 2, drilled_at = datetime('now', '-4 days')");
   const out = await drill(box, ["?", "make a cake"], "1");
-  expect(out).toMatch(/Hint: ___ a cake\n.*returns in 3 days.*1 with a hint/s);
+  expect(out).toMatch(/Hint: ___ a cake\n.*returns in 3 days.*1 with help/s);
 });
 
 test("a miss is marked, a piped line answers the next card, and the missed card returns", async () => {
   const box = sandbox();
   await box.say(withNotes({ wrong: "second", rule_id: "word-choice" }, { ...cake, rule_id: "word-pairing" }));
-  const out = await drill(box, ["Take a cake.", "second fixed", "make a cake"]);
-  expect(out).toMatch(/You wrote: \[Take\] a cake\.\n.*2\/2 +second.*Right.*Again +do a cake.*Right/s);
-  expect(out).toMatch(/1 missed, 1 right.\nGoing well: word-choice.\nThe next card returns on \d{4}-/);
+  const out = await drill(box, ["Take the cake.", "second fixed", "make a cake"]);
+  expect(out).toMatch(/You wrote: \[Take\] \[the\] cake\.\n.*2\/2 +second.*Right.*Again +do a cake.*Right/s);
+  expect(out).toMatch(/1 missed, 1 right.\nGoing well: word-choice.\nToday's practice is done.\n.*\/english/);
   expect(box.notes().map(({ box }) => box)).toEqual([1, 1]);
+  expect(await drill(box, [])).toMatch(/^Nothing is due. The next card returns on \d{4}-/);
+});
+
+test.each([
+  [["", "y"], "missed"],
+  [["Do a cake.", "y"], "missed"],
+  [["ok", "y"], "missed"],
+  [["?", "?"], "missed"],
+  [["make a pie"], "hinted"],
+  [["bake one cake", "s"], "right"],
+  [["skip"], "skipped"],
+  [["quit"], undefined],
+])("in a pipe, %j is stored as %p", async (lines, result) => {
+  const box = sandbox();
+  await box.say(withNotes(cake));
+  await drill(box, lines, "1");
+  expect([box.sql("select result from answers").map(({ result }) => result), box.notes().length]).toEqual([
+    result ? [result] : [],
+    1,
+  ]);
+});
+
+test("the mistake itself is a miss, even if an earlier version accepted it", async () => {
+  const box = sandbox();
+  await box.say(withNotes(cake));
+  await drill(box, ["no idea"], "1");
+  box.sql("update answers set accepted = 'Do a cake.'");
+  expect(await drill(box, ["Do a cake."], "1")).toContain("\n1 missed.");
 });
 
 test("an answer accepted with y is right next time, on another machine too, until it is forgotten", async () => {
@@ -157,7 +202,7 @@ test("forgetting one correction of a joined card erases the accepted answer, whi
   await box.say(
     withNotes({ wrong: "zebra is slow when have", correct: "zebra is slow when there are" }, overlapping[1]),
   );
-  await drill(box, ["zebra is slow with many rows", "y"], "1");
+  await drill(box, ["zebra is slow with them", "y"], "1");
   await box.cli(["forget", "1"]);
   expect(readFileSync(box.db, "latin1")).not.toContain("zebra");
 });
@@ -168,5 +213,5 @@ test("filters choose the cards", async () => {
   await box.say(withNotes("elsewhere"), { project: "/code/acme" });
   await box.say(withNotes("here"));
   expect(await offered(box, "--since", "2w", "--project", "shop")).toEqual(["here"]);
-  expect(await drill(box, [], "--until", "2020-01")).toBe("No corrections match.\n");
+  expect(await drill(box, [], "--until", "2020-01")).toBe("No mistakes match.\n");
 });

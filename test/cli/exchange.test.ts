@@ -36,7 +36,7 @@ test("two machines that exchange exports end up the same, with nothing doubled o
       await send(boxes[1], boxes[0]);
       const [first, second] = await Promise.all(boxes.map((box) => box.cli(["export"])));
       expect(first).toBe(second);
-      expect(await send(boxes[0], boxes[1])).toBe("Added 0 corrections and 0 turns.\n");
+      expect(await send(boxes[0], boxes[1])).toBe("Added 0 mistakes and 0 turns.\n");
       const said = new Set(steps.filter(([action]) => action === "live").map(([, , n]) => `m${n}`));
       expect(
         boxes[0]
@@ -66,7 +66,7 @@ test("import takes a BOM, CRLF, blank lines and joined exports", async () => {
   await from.say(withNotes("ação 😅"));
   const exported = await from.cli(["export"]);
   to.write(`${to.project}/saved.jsonl`, `\ufeff${exported}\n${exported}`.replaceAll("\n", "\r\n\r\n").trimEnd());
-  expect(await to.cli(["import", "saved.jsonl"])).toBe("Added 1 correction and 1 turn.\n");
+  expect(await to.cli(["import", "saved.jsonl"])).toBe("Added 1 mistake and 1 turn.\n");
   expect(await to.cli(["export"])).toBe(exported);
 });
 
@@ -144,6 +144,6 @@ test("import takes several files or none of them, and names the rules that this 
   const importing = (...names) => to.attempt(["import", ...names.map((name) => to.path(`${name}.jsonl`))]);
   expect(await importing("home", "bad")).toMatchObject({ code: 1, err: expect.stringContaining("bad.jsonl: line 1") });
   expect(to.notes()).toEqual([]);
-  expect((await importing("home", "work")).out).toMatch(/^Added 2 corrections.*\n.*lacks these rules: feira-word\./);
+  expect((await importing("home", "work")).out).toMatch(/^Added 2 mistakes.*\n.*lacks these rules: feira-word\./);
   expect((await importing("home")).out).not.toContain("lacks");
 });

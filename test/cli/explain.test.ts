@@ -14,7 +14,7 @@ test("shows the lesson, the latest mistakes and how to practise, but not the pra
   const box = sandbox();
   for (const n of [1, 2, 3, 4, 4]) await box.say(withNotes(since(n)), { at: daysAgo(9 - n) });
   const json = await box.json(["explain", "Present_Perfect"]);
-  expect(Object.keys(json)).toEqual(["rule_id", "rule", "lesson", "practice", "examples"]);
+  expect(Object.keys(json)).toEqual(["rule_id", "rule", "lesson", "practice", "already_right", "examples"]);
   expect(json.examples.map(({ explanation }) => explanation)).toEqual(["why 4", "why 3", "why 2"]);
   const out = await box.cli(["explain"]);
   expect(out).toMatch(/^present-perfect: .*Watch out:.*since 4\n +why 4\n.*eng-stats drill --rule present-perfect\n$/s);
@@ -38,7 +38,7 @@ test("with no focus it says where to look, and a bad name is an error", async ()
   expect((await box.json(["explain"])).rule_id).toBeNull();
   expect(await box.attempt(["explain", "7"])).toMatchObject({
     code: 1,
-    err: expect.stringContaining("no correction has id 7"),
+    err: expect.stringContaining("no mistake has id 7"),
   });
   expect(await box.attempt(["explain", "present-perfec"])).toMatchObject({
     code: 2,

@@ -18,7 +18,7 @@ test("forget erases the text from the files, and nothing brings it back", async 
   // An open connection keeps the WAL from being deleted.
   using idle = new Database(box.db);
   idle.run("update notes set explanation = 'zanzibar again' where id = 1");
-  expect(await box.cli(["forget", "1"])).toBe("Forgot 1 correction.\n  1: my zanzibar → my zanzibar fixed\n");
+  expect(await box.cli(["forget", "1"])).toBe("Forgot 1 mistake.\n  1: my zanzibar → my zanzibar fixed\n");
   await box.hook(stop);
   await box.cli(["backfill"]);
   await box.cli(["import", "-"], { input: backup });
@@ -74,7 +74,7 @@ test("retag moves corrections by id, by their rule, or by the id that the model 
   expect(await box.cli(["rule", "novel"])).toEndWith(
     "proposed  hits\n--------  ----\nbe-agree     2\nother        1\n",
   );
-  expect(await box.cli(["retag", "verb-pattern", "--from", "be-agree"])).toBe("Moved 2 corrections to verb-pattern.\n");
+  expect(await box.cli(["retag", "verb-pattern", "--from", "be-agree"])).toBe("Moved 2 mistakes to verb-pattern.\n");
   await box.cli(["retag", "spelling", "3"]);
   await box.cli(["retag", "to-vs-for", "--from", "used-to"]);
   await box.cli(["backfill"]);
@@ -87,11 +87,11 @@ test("retag moves corrections by id, by their rule, or by the id that the model 
 });
 
 test.each([
-  ["forget 1 99", 1, "no correction has id 99"],
+  ["forget 1 99", 1, "no mistake has id 99"],
   ["forget", 2, "either ids or --project"],
   ["forget --project shp", 1, "did you mean shop?"],
   ["forget one", 2, 'not "one"'],
-  ["retag used-to 1 99", 1, "no correction has id 99"],
+  ["retag used-to 1 99", 1, "no mistake has id 99"],
   ["retag use-to 1", 2, "did you mean used-to?"],
   ["retag used-to --from nothing", 1, 'under "nothing"'],
   ["retag used-to", 2, "either ids or --from"],

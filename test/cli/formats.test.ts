@@ -14,11 +14,11 @@ const records = (text) =>
     .map((line) => JSON.parse(line));
 const wasOld = ({ type }) => type === "counting_changed";
 
-/** Everything in a version 1 export, and the day when it met the new contract. */
+/** Everything in a version 1 export, and a change of contract after it. */
 async function expectWholeVersion1(box) {
   const exported = records(await box.cli(["export"]));
   expect(exported.filter((record) => !wasOld(record))).toMatchObject(records(fixture("export-1.jsonl")));
-  expect(exported.filter(wasOld).length).toBe(1);
+  expect(exported.some(wasOld)).toBe(true);
 }
 
 test("a format 1 database opens whole, and its keys still match its transcript", async () => {
@@ -27,7 +27,7 @@ test("a format 1 database opens whole, and its keys still match its transcript",
   await expectWholeVersion1(box);
   expect(await box.json(["search", "preposicao"])).toMatchObject([{ wrong: "before to merge" }]);
   expect(await box.cli(["backfill", `${ROOT}/test/fixtures/transcript.jsonl`])).toContain(
-    "Added 0 corrections.\nSkipped 4 already",
+    "Added 0 mistakes.\nSkipped 4 already",
   );
   await box.say(withNotes("new"));
   expect(box.notes().length).toBe(6);
@@ -47,7 +47,11 @@ test.each([
   await load(box);
   const expected = records(fixture("export-2.jsonl"));
   expect(new Set(expected.map(({ type }) => type)).size).toBe(5);
-  expect(records(await box.cli(["export"]))).toMatchObject(expected);
+  const exported = records(await box.cli(["export"]));
+  expect(exported.filter((record) => !wasOld(record))).toMatchObject(expected.filter((record) => !wasOld(record)));
+  // The change that it knew of stays, beside the one that came after it.
+  expect(exported.filter(wasOld)).toEqual(expect.arrayContaining(expected.filter(wasOld)));
+  expect(exported.filter(wasOld).length).toBe(2);
 });
 
 test("a database from a newer version is refused, untouched", async () => {

@@ -7,17 +7,36 @@ import { daysAgo, withNotes } from "../support/transcripts.ts";
 
 afterEach(closeTerminals);
 
-test.each(Object.keys(COMMANDS))("%s --help shows that command, with an example that it accepts", async (name) => {
+const storeSome = (box) => box.say(withNotes(...Array.from({ length: 15 }, (_, n) => `slip ${n}`)));
+/** What an example takes for granted. */
+const NEEDS = {
+  forget: storeSome,
+  retag: storeSome,
+  backfill: storeSome,
+  doctor: (box) => box.cli(["setup"]),
+  import: (box) => box.run(["sh", "-c", '"$0" export | tee laptop.jsonl > desktop.jsonl', CLI]),
+};
+
+test.each(Object.keys(COMMANDS))("%s --help shows that command, with an example that works", async (name) => {
   const box = sandbox();
   const help = await box.cli([name, "--help"]);
   expect(help).toStartWith(`Usage: eng-stats ${name}`);
   expect(await box.cli(["help", name])).toBe(help);
+  await NEEDS[name]?.(box);
   const [, example] = /Example:\n +eng-stats ([^|>\n]*)/.exec(help);
-  expect((await box.attempt(example.trim().split(" "))).code).not.toBe(2);
+  expect(await box.run(["sh", "-c", `"$0" ${example}`, CLI])).toMatchObject({ code: 0 });
 });
 
-test("the help fits 80 columns", async () => {
+test("the help starts with the everyday commands, and fits 80 columns", async () => {
   const lines = (await sandbox().cli(["--help"])).split("\n");
+  expect(lines.slice(2, 8).map((line) => line.trim().split(/ /)[0])).toEqual([
+    "Every",
+    "status",
+    "drill",
+    "explain",
+    "progress",
+    "",
+  ]);
   expect(lines.filter((line) => line.length > 80)).toEqual([]);
 });
 

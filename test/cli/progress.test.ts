@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { sandbox } from "../support/sandbox.ts";
 import { makeShellDatabase } from "../support/shell-database.ts";
-import { attachmentLine, comment, daysAgo, replyLine, userLine, withNotes } from "../support/transcripts.ts";
+import { attachmentLine, comment, daysAgo, replyLine, toLines, userLine, withNotes } from "../support/transcripts.ts";
 
 const words = (count) => "the ".repeat(count);
 const mistakes = (count, rule_id = "make-vs-do") =>
@@ -45,9 +45,7 @@ test("counts only conversations that had the contract, and says what it left out
   hookOnly.add(attachmentLine({ type: "session_context" }));
   await box.hook(stop);
   expect((await box.json(["progress"])).months).toMatchObject([{ prompts: 1, words: 4 }]);
-  expect(await box.cli(["progress"])).toContain(
-    "Left out of the rate: 1 correction from scripts, or with no word count",
-  );
+  expect(await box.cli(["progress"])).toContain("Left out of the rate: 1 mistake from scripts, or with no word count");
 });
 
 /** Spreads the corrections and the words over the `days` days from `start`. */
@@ -117,13 +115,30 @@ test("words that Claude wrote are not the user's", async () => {
   expect((await box.json(["progress"])).months).toMatchObject([{ prompts: 1, words: 5 }]);
 });
 
-test("the days before are counted despite --since, and not mentioned in a first month", async () => {
+test("--since compares with as many days before, and the trend shows the rates that it tested", async () => {
   const box = sandbox();
-  await box.say(withNotes("a"), { at: daysAgo(5) });
+  writeOver(box, daysAgo(25), mistakes(50), 1000);
+  writeOver(box, daysAgo(13), mistakes(20), 1000);
+  writeOver(box, daysAgo(6), mistakes(60), 3000);
+  await box.cli(["backfill"]);
+  expect((await box.json(["progress", "--since", "7d"])).study).toMatchObject([{ hits: 60, previous_hits: 20 }]);
+  expect(await box.cli(["progress", "--since", "7d"])).toContain(
+    "60 mistakes. Per 100 words: 2.00, and 2.00 in the 7 days before. No clear change.",
+  );
   expect(await box.cli(["progress"])).not.toContain("days before");
-  expect((await box.json(["progress"])).study).toMatchObject([{ previous_hits: 0 }]);
-  await box.say(withNotes("a", "b"), { at: daysAgo(40) });
-  expect(await box.cli(["progress", "--since", "30d"])).toContain("2 in the 30 days before");
+});
+
+test("--rule shows one rule's rate, with its own verdict, and status has the verdict of all", async () => {
+  const box = sandbox();
+  writeOver(box, "2026-01-15", [...mistakes(60, "used-to"), ...mistakes(20)], 1000);
+  writeOver(box, "2026-02-15", [...mistakes(20, "used-to"), ...mistakes(60)], 1000);
+  await box.cli(["backfill"]);
+  expect(await box.json(["progress", "--rule", "used-to"])).toMatchObject({
+    verdict: "better",
+    months: [{ errors: 20, words: 1000 }, { errors: 60 }],
+  });
+  const [verdict] = /Verdict: no clear change.*/.exec(await box.cli(["progress"]));
+  expect(await box.cli(["status"])).toContain(verdict);
 });
 
 test("names up to three teachable rules from the last 30 days", async () => {
@@ -163,19 +178,58 @@ test.each([
   expect(await box.cli(["progress"])).toContain(sentence);
 });
 
-test("a comparison that spans the update says that the counting changed", async () => {
-  const [old, fresh, other] = [sandbox(), sandbox(), sandbox()];
-  makeShellDatabase(old.db, [{ wrong: "from before the update" }]);
-  for (const box of [old, fresh]) {
-    writeOver(box, daysAgo(70), mistakes(40), 1000);
+const changeContract = (box, date) =>
+  box.sql("insert into contract_changes values (datetime(?))", new Date(date).toISOString());
+
+test("a verdict uses the newest contract that gives an answer, and says so", async () => {
+  const box = sandbox();
+  const write = (start, count) => writeOver(box, start, mistakes(count), 1000);
+  write("2026-01-15", 40);
+  write("2026-02-15", 80);
+  write("2026-03-15", 16);
+  await box.cli(["backfill"]);
+  changeContract(box, "2026-03-01");
+  expect(await box.json(["progress"])).toMatchObject({
+    months: [{}, {}, {}],
+    verdict: "worse",
+    counting_changed: "2026-03-01",
+  });
+  expect(await box.cli(["status"])).toContain("changed on 2026-03-01, so this compares only prompts from before that.");
+  expect((await box.json(["progress", "--until", "2026-02"])).counting_changed).toBeNull();
+  write("2026-04-15", 16);
+  await box.cli(["backfill"]);
+  expect(await box.cli(["progress"])).toMatch(/Verdict: no clear change.*prompts from after that/s);
+});
+
+test("no trend or win rests on two contracts", async () => {
+  const box = sandbox();
+  writeOver(box, daysAgo(50), [...mistakes(60), ...mistakes(20, "used-to")], 1000);
+  writeOver(box, daysAgo(10), mistakes(20), 4000);
+  await box.cli(["backfill"]);
+  const judged = async () => [(await box.json(["progress"])).study[0].trend, (await box.json(["status"])).beaten];
+  expect(await judged()).toEqual(["better", ["used-to"]]);
+  changeContract(box, daysAgo(20));
+  expect(await judged()).toEqual(["not enough data", []]);
+});
+
+test("an update marks a change, which an older export never hides and a new export carries", async () => {
+  const [updated, fresh, other] = [sandbox(), sandbox(), sandbox()];
+  makeShellDatabase(updated.db, [{ wrong: "from before the update" }]);
+  for (const box of [updated, fresh]) {
     writeOver(box, daysAgo(35), mistakes(40), 1000);
     await box.cli(["backfill"]);
-    expect(await box.cli(["progress"])).not.toContain("counting");
+    expect((await box.json(["progress"])).counting_changed).toBeNull();
     await box.say(withNotes("after"));
   }
-  await other.cli(["import", "-"], { input: await old.cli(["export"]) });
+  const old = [
+    { format: "english-notes", version: 2 },
+    { type: "counting_changed", ts: "2020-01-01 00:00:00" },
+  ];
+  await updated.cli(["import", "-"], { input: toLines(old) });
+  await other.cli(["import", "-"], { input: await updated.cli(["export"]) });
+  const changes = await Promise.all(
+    [updated, other, fresh].map(async (box) => (await box.json(["progress"])).counting_changed),
+  );
   const today = new Date().toISOString().slice(0, 10);
-  for (const box of [old, other]) expect(await box.cli(["progress"])).toContain(`way of counting changed on ${today}`);
-  expect((await old.json(["progress", "--until", "10d"])).counting_changed).toBeNull();
-  expect((await fresh.json(["progress"])).counting_changed).toBeNull();
+  expect(changes).toEqual([today, today, null]);
 });

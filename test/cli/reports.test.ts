@@ -125,7 +125,7 @@ test.each([
 test("with no data there is a hint, and no file is made", async () => {
   const box = sandbox();
   for (const command of ["by-month", "progress", "drill"])
-    expect(await box.cli([command]), command).toStartWith("No corrections yet");
+    expect(await box.cli([command]), command).toStartWith("No mistakes stored yet");
   expect(await box.json(["top"])).toEqual([]);
   expect(await box.cli(["--version"])).toMatch(/^\d+\.\d+\.\d+\n$/);
   expect(existsSync(box.db)).toBe(false);

@@ -65,6 +65,6 @@ test("each row is adopted by one turn, however many forks and rows there are", a
     replyLine(withNotes(`row ${n}`), { at }),
   ]);
   box.session().add(...turns.flat());
-  expect(await box.cli(["backfill"])).toContain("Added 100 corrections");
+  expect(await box.cli(["backfill"])).toContain("Added 100 mistakes");
   expect(box.sql("select count(*) as adopted from notes where turn_id is not null")).toEqual([{ adopted: 400 }]);
 });

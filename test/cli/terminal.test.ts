@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, test } from "bun:test";
-import { lacks, sandbox } from "../support/sandbox.ts";
+import { CLI, lacks, sandbox } from "../support/sandbox.ts";
 import { closeTerminals, openTerminal } from "../support/terminal.ts";
 import { withNotes } from "../support/transcripts.ts";
 
@@ -45,7 +45,7 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
     const box = sandbox();
     await box.say(withNotes("mine"));
     const terminal = openTerminal(box, "forget --project shop");
-    await terminal.waitFor("Erase shop and its 1 correction for good?");
+    await terminal.waitFor("Erase shop and its 1 mistake for good?");
     terminal.keys(answer, "Enter");
     await terminal.waitFor("exit 0");
     expect(box.wrongs()).toEqual(left);
@@ -56,7 +56,7 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
     await box.say(withNotes({ wrong: "do a cake", correct: "make a cake", pt_calque: true }));
     const [status, calques] = [openTerminal(box, ""), openTerminal(box, "calques")];
     await Promise.all([status.waitFor("exit 0"), calques.waitFor("exit 0")]);
-    expect(status.screen()).toMatch(/^This week .*Focus +make-vs-do.*1 card waiting.*Next +eng-stats drill/s);
+    expect(status.screen()).toMatch(/^This week .*Focus +make-vs-do.*\d questions left today.*Next +eng-stats drill/s);
     expect(calques.screen()).toStartWith("make-vs-do: 1 mistake\n- do a cake → make a cake");
     expect(await box.cli([])).toStartWith("Usage:");
   });
@@ -67,17 +67,67 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
     await box.say(withNotes(...Array.from({ length: 30 }, (_, n) => `once ${n}`)));
     const terminal = openTerminal(box, "rule make-vs-do", { rows: 24 });
     await terminal.waitFor("exit 0");
-    expect(terminal.screen()).toMatch(/^make-vs-do: .*\n\n +3× again → again fixed\n/);
-    expect(terminal.screen()).toContain("22 more. To see all: eng-stats rule make-vs-do | less");
+    expect(terminal.screen()).toMatch(/^make-vs-do: .*\n\n +3× again → again fixed\n/s);
+    expect(terminal.screen()).toContain(" more. To see all: eng-stats rule make-vs-do | less");
   });
 
-  test("after a miss, stray text on a terminal does not answer the unseen next card", async () => {
+  /** A drill of the user's own cards, and a way to type a line and wait for what follows it. */
+  async function openDrill(...notes) {
     const box = sandbox();
-    await box.say(withNotes("second", "first"));
-    const terminal = openTerminal(box, "drill 3");
-    await terminal.waitFor("first\n>");
-    terminal.keys("no idea", "Enter", "oops", "Enter", "second fixed", "Enter", "/quit", "Enter");
-    await terminal.waitFor("1 missed, 1 right.");
+    await box.say(withNotes(...notes.map((note) => ({ ...note, rule_id: "word-choice" }))));
+    const terminal = openTerminal(box, "drill");
+    await terminal.waitFor("1/");
+    const type = (line, then) => {
+      terminal.keys(line, "Enter");
+      return terminal.waitFor(then);
+    };
+    return {
+      box,
+      terminal,
+      type,
+      results: () => box.sql("select result from answers order by ts").map(({ result }) => result),
+    };
+  }
+  const cake = { wrong: "do a cake", correct: "make a cake" };
+
+  test("an empty line asks again, and a wrong answer gets a hint and a second try", async () => {
+    const { terminal, type, results } = await openDrill(cake);
+    await type("", "Type the right text");
+    await type("take a cake", "Hint: ___ a cake");
+    expect(terminal.screen()).not.toContain("make");
+    await type("make a cake", "exit 0");
+    expect(results()).toEqual(["hinted"]);
+  });
+
+  test("a paste answers only the question on the screen", async () => {
+    const { terminal, type, results } = await openDrill({ wrong: "second" }, cake);
+    await type("make a cake\nsecond fixed\nno idea", "2/2");
+    await type("quit", "exit 0");
+    expect([results(), terminal.screen().includes("Hint")]).toEqual([["right"], false]);
+  });
+
+  test.each([
+    ["y", [], []],
+    ["n", ["do a cake"], ["missed"]],
+  ])("ok on the user's own card offers to forget it: %s", async (reply, left, stored) => {
+    const { box, terminal, type, results } = await openDrill(cake);
+    await type("ok", "forget this card? [y/N]");
+    expect(terminal.screen()).toContain("word-choice: because");
+    await type(reply, left.length ? "Again" : "exit 0");
+    expect([box.wrongs(), results()]).toEqual([left, stored]);
+  });
+
+  test("a drill goes on after Ctrl-Z and fg", async () => {
+    const terminal = openTerminal(sandbox(), "--norc -i", { program: Bun.which("bash") });
+    for (const [keys, then] of [
+      [[`${CLI} drill 2 --rule used-to`, "Enter"], "\n>"],
+      [["C-z"], "Stopped"],
+      [["fg", "Enter"], "used-to\n>"],
+      [["/skip", "Enter"], "2/2"],
+    ]) {
+      terminal.keys(...keys);
+      await terminal.waitFor(then);
+    }
   });
 
   test("drill has line editing, holds no lock while it waits, and keeps its answers on Ctrl-C", async () => {

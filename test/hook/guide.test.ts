@@ -6,6 +6,7 @@ import { makeShellDatabase } from "../support/shell-database.ts";
 import { daysAgo, withNotes } from "../support/transcripts.ts";
 
 const SCRIPT = { CLAUDE_CODE_ENTRYPOINT: "sdk-cli", CLAUDE_CODE_SESSION_ATTENDED: "0" };
+const REMINDER = "Today's English practice is waiting: eng-stats drill";
 const PAUSES = ".claude/english-notes.pauses.json";
 
 async function installed() {
@@ -180,7 +181,7 @@ test("backfill tells a script by its transcript, and a project's .env cannot tur
   expect(out).toContain("English Notes are off");
 });
 
-test("the day's first conversation shows a reminder, when five cards wait", async () => {
+test("the day's first conversation shows a reminder, while practice is waiting", async () => {
   const box = await installed();
   const reminder = async (source = "startup", env = {}) =>
     JSON.parse((await box.registered("SessionStart", { source }, { env })).out || "{}").systemMessage;
@@ -201,7 +202,10 @@ test("the day's first conversation shows a reminder, when five cards wait", asyn
   expect(await told(box, "SessionStart")).toContain("make-vs-do");
   lock.run("rollback");
   const together = await Promise.all([reminder(), reminder(), reminder()]);
-  expect(together.filter(Boolean)).toEqual(["5 cards waiting: eng-stats drill"]);
+  expect(together.filter(Boolean)).toEqual([REMINDER]);
   box.sql("update state set value = date(value, '-1 day') where name = 'reminded'");
-  expect(await reminder()).toBe("5 cards waiting: eng-stats drill");
+  expect(await reminder()).toBe(REMINDER);
+  box.sql("delete from state");
+  await box.cli(["drill"], { input: "no idea\n".repeat(10) });
+  expect(await reminder()).toBeUndefined();
 });

@@ -157,7 +157,7 @@ test.each([
   [
     "waiting",
     "warn",
-    /^2 corrections/,
+    /^2 mistakes/,
     async (box) => {
       box.sql("pragma user_version = 99");
       await box.say(withNotes("a", "b"));

@@ -1,14 +1,14 @@
 import { expect, test } from "bun:test";
-import { grade } from "../../hooks/lib/learning/grading.ts";
+import { grade } from "../../bin/cli/study/grading.ts";
 
-// Each card is "wrong → correct", then the answers that are right, and then those that are not.
+// Each card is "wrong → correct", then the answers that are right, and then those that are a miss.
 const CARDS = [
   [
     "I doesn't know → I don't know",
     ["  i DON’T  know . ", "I do not know", "don't know"],
     ["I dont know", "I does not know", "I know", ""],
   ],
-  ["I setted up → I set up", ["set up", "I set"], ["I setup", "set", "I sett up", "I sat up"]],
+  ["I setted up → I set up", ["set up", "I set"], ["I setup", "set", "I sett up", "I sat up", "setted up"]],
   ["in english → in English", ["In English."], ["in english", "In english"]],
   ["I study in english now → I study in English now", ["English now"], ["english now"]],
   ["is it done → is it done?", ["Is it done ?"], ["is it done", "is it done."]],
@@ -24,31 +24,24 @@ const CARDS = [
   ],
   [
     "it depends of the slow queue → it depends on the slow queue",
-    [
-      "depends on",
-      "on the",
-      "it depends on the slow qeue",
-      "it depnds on the slow queue",
-      "it depends on the slow quene",
-      "it depends on teh slow queue",
-    ],
+    ["depends on", "on the"],
     [
       "on",
       "it depends",
       "the slow queue",
       "depends in",
-      "it depend on the slow queue",
-      "it depends on the slow queues",
+      "depend on",
       "it depends no the slow queue",
       "it depnds on the slow qeue",
       "depends on of",
+      "it depends on of slow queue",
     ],
   ],
   ["we discuss about it now → we discuss it now", ["discuss it"], ["we discuss", "it now", "discuss about it"]],
   ["we need discuss about it → we need to discuss it", ["to discuss it"], ["need to discuss", "discuss it"]],
   ["the life is short → life is short", ["Life is short."], ["life is", "is short"]],
   ["we recieve it → we receive it", ["receive it"], ["we recieve it", "we receve it"]],
-  ["I wrote more then you → I wrote more than you", ["more than"], ["I write more than you", "I wrote more than your"]],
+  ["I wrote more then you → I wrote more than you", ["more than"], ["more that", "I write more than your"]],
   ["have a bug → there's a bug", ["there is a bug"], ["there has a bug", "theres a bug"]],
   ["it have a bug → it has a bug", ["it has"], ["it's a bug"]],
   [
@@ -70,20 +63,53 @@ const CARDS = [
   ["the logs of users → the users' logs", ["the users’ logs"], ["the users logs", "the user's logs"]],
 ];
 
+const gradeCard = (answer, card, tested) => {
+  const [wrong, correct = wrong] = card.split(" → ");
+  return grade(answer, { wrong, corrects: [correct] }, tested);
+};
+
 for (const [card, right, missed] of CARDS) {
-  const [wrong, correct] = card.split(" → ");
-  test.each(right)(`${card}: %p is right`, (answer) => expect(grade(answer, wrong, [correct])).toBeDefined());
-  test.each([wrong, ...missed])(`${card}: %p is a miss`, (answer) =>
-    expect(grade(answer, wrong, [correct])).toBeUndefined(),
+  test.each(right)(`${card}: %p is right`, (answer) => expect(gradeCard(answer, card).kind).toBe("right"));
+  test.each(missed)(`${card}: %p is a miss`, (answer) =>
+    expect(["other", "wrong", "unchanged"]).toContain(gradeCard(answer, card).kind),
   );
+  test(`${card}: the sentence itself is unchanged`, () =>
+    expect(gradeCard(card.split(" → ")[0], card).kind).toBe("unchanged"));
 }
 
-test("a typo is pointed out", () => {
-  expect(grade("on the qeue", "of the queue", ["on the queue"]).typo).toEqual({ typed: "qeue", meant: "queue" });
+test.each([
+  ["ask to João about it → ask João about it", "ask Joao about it", "joao", "joão"],
+  ["it is broken since May → it has been broken since May", "it has been broke since May", "broke", "broken"],
+  ["I have 2 file → I have 2 files", "I have two files", "two", "2"],
+  ["it wait for me → it waits for me", "It waits fot me.", "fot", "for"],
+])("%s: %p is almost right", (card, answer, typed, meant) => {
+  expect(gradeCard(answer, card)).toEqual({ kind: "almost", typed, meant });
+});
+
+test.each([
+  ["ok", "unchanged"],
+  ["It depends of the queue.", "unchanged"],
+  ["depends of", "wrong"],
+  ["...", "wrong"],
+  ["it relies on a queue", "other"],
+])("%p is %s, and only the last kind can be accepted", (answer, kind) => {
+  expect(gradeCard(answer, "it depends of the queue → it depends on the queue").kind).toBe(kind);
 });
 
 test("a capital counts if it is one of the card's mistakes", () => {
-  const card = ["we speaks english", ["we speak English"]];
-  expect(grade("we speak english", ...card)).toBeDefined();
-  expect(grade("we speak english", ...card, [{ wrong: "speaks english", correct: "speaks English" }])).toBeUndefined();
+  const card = "we speaks english → we speak English";
+  expect(gradeCard("we speak english", card).kind).toBe("right");
+  expect(gradeCard("we speak english", card, [{ wrong: "speaks english", correct: "speaks English" }]).kind).toBe(
+    "other",
+  );
+});
+
+test("a sentence that is already right takes ok or itself, and no change of a word", () => {
+  const answers = ["OK", "build it, then test it", "Build it, than test it.", "then test"];
+  expect(answers.map((answer) => gradeCard(answer, "Build it, then test it.").kind)).toEqual([
+    "right",
+    "right",
+    "other",
+    "other",
+  ]);
 });

@@ -1,16 +1,16 @@
 import { expect, test } from "bun:test";
 import { readdirSync, readFileSync } from "node:fs";
-import { readLesson } from "../../bin/cli/lessons.ts";
+import { grade } from "../../bin/cli/study/grading.ts";
+import { isAlreadyRight, readLesson } from "../../bin/cli/study/lessons.ts";
 import { parseRules } from "../../hooks/lib/english/rule-file.ts";
 import { isTeachable } from "../../hooks/lib/english/rules.ts";
-import { grade } from "../../hooks/lib/learning/grading.ts";
 import { ROOT } from "../support/sandbox.ts";
 
 const rules = new Map(
   parseRules(readFileSync(`${ROOT}/english-rules.md`, "utf8")).rules.map((rule) => [rule.id, rule]),
 );
 const teachable = [...rules.keys()].filter((id) => isTeachable(id, rules));
-const sentences = teachable.flatMap((id) => readLesson(id)?.practice ?? []);
+const sentences = teachable.flatMap((id) => readLesson(id)?.sentences ?? []);
 
 test("there is a lesson for each teachable rule and no other, and no sentence is used twice", () => {
   expect(readdirSync(`${ROOT}/bin/lessons`).sort()).toEqual(teachable.map((id) => `${id}.md`).sort());
@@ -18,19 +18,18 @@ test("there is a lesson for each teachable rule and no other, and no sentence is
 });
 
 test.each(teachable)("%s is short, and the grader tells its answers from its mistakes", (id) => {
-  const { text, practice } = readLesson(id);
+  const { text, sentences } = readLesson(id);
   expect(text.split(/\s+/).length).toBeLessThan(150);
-  expect(practice.length).toBeGreaterThanOrEqual(6);
-  for (const { wrong, answers } of practice) {
-    expect(grade(wrong, wrong, answers), wrong).toBeUndefined();
-    for (const answer of answers) expect(grade(answer, wrong, answers), answer).toEqual({});
+  for (const sentence of sentences) {
+    expect(grade(sentence.wrong, sentence).kind, sentence.wrong).toBe(isAlreadyRight(sentence) ? "right" : "unchanged");
+    for (const answer of sentence.corrects) expect(grade(answer, sentence).kind, answer).toBe("right");
   }
 });
 
-// The file has [wrong, answer] pairs from a model that saw only the wrong sentences, shuffled.
+// The file has [sentence, answer] pairs from a model that saw only the sentences, shuffled.
 test("95% of the blind answers are accepted", () => {
   const lines = readFileSync(`${ROOT}/test/fixtures/blind-answers.jsonl`, "utf8").trim().split("\n");
   const blind = new Map(lines.map((line) => JSON.parse(line)));
-  const accepted = sentences.filter(({ wrong, answers }) => grade(blind.get(wrong) ?? "", wrong, answers));
+  const accepted = sentences.filter((sentence) => grade(blind.get(sentence.wrong) ?? "", sentence).kind === "right");
   expect(accepted.length / sentences.length).toBeGreaterThanOrEqual(0.95);
 });

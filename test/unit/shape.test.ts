@@ -16,7 +16,6 @@ const LAYERS = [
   /^bin\//,
   /^hooks\/[\w-]+\.ts/,
   /^hooks\/lib\/(capture|guide|pauses)\.ts/,
-  /^hooks\/lib\/learning\//,
   /^hooks\/lib\/store\//,
   /^hooks\/lib\/claude\//,
   /^hooks\/lib\/english\//,
@@ -40,9 +39,9 @@ test("imports go down the layers, and never in a circle", () => {
   for (const file of files) visit(file, []);
 });
 
-test("only the store has SQL", () => {
+test("only the store and the queries have SQL", () => {
   const sql = /bun:sqlite|\bdb\.\w+\(|["`](?:select .* from|insert into|update \w+ set|delete from|pragma) /;
   const withSql = files.filter((file) => sql.test(read(file)));
   expect(withSql.length).toBeGreaterThan(5);
-  expect(withSql.filter((file) => !file.startsWith("hooks/lib/store/"))).toEqual([]);
+  expect(withSql.filter((file) => !/\/(store|queries)\//.test(file))).toEqual([]);
 });

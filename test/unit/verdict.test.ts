@@ -1,6 +1,6 @@
 // Simulated learners. docs/measurements.md quotes the shares that this prints.
 import { expect, test } from "bun:test";
-import { compareRates, poolEnds, totalOf } from "../../hooks/lib/learning/verdict.ts";
+import { compareRates, poolEnds, totalOf } from "../../bin/cli/study/verdict.ts";
 import { poisson, seededRandom } from "../support/random.ts";
 
 const LEARNERS = 1000;

@@ -2,8 +2,8 @@
 import { loadRules } from "../../../hooks/lib/english/rules.ts";
 import type { Database } from "../../../hooks/lib/store/database.ts";
 import { type Filter, inProject } from "../../../hooks/lib/store/filter.ts";
-import { storedRuleIds } from "../../../hooks/lib/store/reports.ts";
 import { localDay, timestamp, UNIT_MS } from "../../../hooks/lib/text/time.ts";
+import { storedRuleIds } from "../queries/reports.ts";
 import { warn } from "../terminal/output.ts";
 import { type Flags, UsageError } from "./parse.ts";
 import { readProject, unknownProject } from "./project.ts";

@@ -2,7 +2,7 @@
 import { isSameProject, projectName } from "../../../hooks/lib/claude/project.ts";
 import { absolutePath } from "../../../hooks/lib/paths.ts";
 import type { Database } from "../../../hooks/lib/store/database.ts";
-import { knownProjects } from "../../../hooks/lib/store/reports.ts";
+import { knownProjects } from "../queries/reports.ts";
 import { didYouMean } from "./suggest.ts";
 
 /** A message, if nothing is stored for the project. */

@@ -60,7 +60,7 @@ export async function run({ args }: Arguments): Promise<void> {
   showProgress("");
   const read = `${plural(tally.files, "transcript")} with ${plural(tally.turns, "turn")}`;
   const unread = `${plural(tally.badLines, "bad line")}, ${plural(tally.unreadable, "unreadable file")}`;
-  say(`Read ${read}. Added ${plural(tally.added, "correction")}.`);
+  say(`Read ${read}. Added ${plural(tally.added, "mistake")}.`);
   say(`Skipped ${tally.found - tally.added} already stored or forgotten, ${unread}.`);
 }
 

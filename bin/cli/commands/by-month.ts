@@ -1,5 +1,5 @@
-import { countByMonth } from "../../../hooks/lib/store/reports.ts";
 import type { Arguments } from "../arguments/parse.ts";
+import { countByMonth } from "../queries/reports.ts";
 import { report } from "../report.ts";
 import { COUNTS } from "../terminal/columns.ts";
 

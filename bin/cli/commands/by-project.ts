@@ -1,5 +1,5 @@
-import { countByProject } from "../../../hooks/lib/store/reports.ts";
 import type { Arguments } from "../arguments/parse.ts";
+import { countByProject } from "../queries/reports.ts";
 import { report } from "../report.ts";
 import { COUNTS, PROJECT } from "../terminal/columns.ts";
 

@@ -1,10 +1,10 @@
-import { examplesFor } from "../../../hooks/lib/learning/examples.ts";
 import type { Database } from "../../../hooks/lib/store/database.ts";
-import { type Calque, topCalques } from "../../../hooks/lib/store/reports.ts";
 import { readFilter } from "../arguments/filter.ts";
 import { type Arguments, positiveInteger } from "../arguments/parse.ts";
 import { openHistory } from "../history.ts";
+import { type Calque, topCalques } from "../queries/reports.ts";
 import { printRows } from "../report.ts";
+import { examplesFor } from "../study/examples.ts";
 import { showFix } from "../terminal/changes.ts";
 import { type Column, HITS, RULE } from "../terminal/columns.ts";
 import { print, say } from "../terminal/output.ts";

@@ -1,5 +1,5 @@
-import { countBySource } from "../../../hooks/lib/store/reports.ts";
 import type { Arguments } from "../arguments/parse.ts";
+import { countBySource } from "../queries/reports.ts";
 import { report } from "../report.ts";
 
 export function run({ flags }: Arguments): void {

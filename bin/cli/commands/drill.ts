@@ -1,37 +1,38 @@
 // Practice on the user's own mistakes, and on new sentences under the same rules.
-import { type Card, countWaiting, loadCards } from "../../../hooks/lib/learning/cards.ts";
 import type { Database } from "../../../hooks/lib/store/database.ts";
 import type { Filter } from "../../../hooks/lib/store/filter.ts";
-import { hasCorrections } from "../../../hooks/lib/store/reports.ts";
-import { localDay } from "../../../hooks/lib/text/time.ts";
+import { answeredToday, DAILY_QUESTIONS } from "../../../hooks/lib/store/today.ts";
+import { localDay, parseStored } from "../../../hooks/lib/text/time.ts";
 import { isFiltered, readFilter } from "../arguments/filter.ts";
 import { type Arguments, positiveInteger } from "../arguments/parse.ts";
-import { planDrill, type Question } from "../drill/plan.ts";
-import { DRILL_KEYS, type Outcome, practise } from "../drill/practise.ts";
 import { NO_DATA_YET, openHistory } from "../history.ts";
-import { readLesson } from "../lessons.ts";
+import { hasCorrections } from "../queries/reports.ts";
+import { type Card, loadCards } from "../study/cards.ts";
+import { readLesson } from "../study/lessons.ts";
+import { describeToday, planDrill, type Question, questionsLeft } from "../study/plan.ts";
+import { DRILL_KEYS, type Outcome, practise } from "../study/practise.ts";
 import { print, say } from "../terminal/output.ts";
 import { openPrompt } from "../terminal/prompt.ts";
-import { paint, plain, plural } from "../terminal/style.ts";
+import { paint, plain } from "../terminal/style.ts";
 
-export async function run({ args: [n = "10"], flags }: Arguments): Promise<void> {
-  const size = positiveInteger(n, "N");
+const TRY_THE_QUIZ = "To practise writing, type /english in Claude Code.";
+
+export async function run({ args: [n], flags }: Arguments): Promise<void> {
+  const given = n === undefined ? undefined : positiveInteger(n, "N");
   // A lesson can be practised with no history yet, and those answers need a file.
   using db = openHistory({ create: flags.rule !== undefined });
   const filter = readFilter(db, flags);
+  const left = isFiltered(filter) ? 0 : DAILY_QUESTIONS - answeredToday(db);
   const cards = loadCards(db, filter);
-  const questions = planDrill(db, cards, size, filter.rule);
-  if (cards.length && !countWaiting(cards)) say(`Nothing is due. ${whatIsNext(cards)}`);
-  if (!questions.length) {
-    if (!cards.length) say(whyEmpty(db, filter));
-    return;
-  }
+  const questions = planDrill(db, cards, given ?? (left > 0 ? left : DAILY_QUESTIONS), filter.rule);
+  if (!questions.length) return say(whyEmpty(db, filter, cards));
 
   say(paint("dim", "Fix each sentence. Type all of it, or the changed words and one next to them."));
+  say(paint("dim", "Some sentences are already right. For those, type ok."));
   say(paint("dim", `You can also type ${DRILL_KEYS}.`));
   printSummary(await askAll(db, questions));
-  const left = loadCards(db, filter);
-  if (left.length) say(whatIsNext(left));
+  say(describeToday(db, questionsLeft(db)));
+  say(TRY_THE_QUIZ);
 }
 
 /** Returns how each question went the first time. A missed one comes back once, at the end. */
@@ -40,14 +41,14 @@ async function askAll(db: Database, questions: Question[]): Promise<Map<Question
   const outcomes = new Map<Question, Outcome>();
   const queue = [...questions];
   for (const [at, question] of queue.entries()) {
-    const { wrong, card } = question;
-    const isFirstTry = at < questions.length;
+    const again = at >= questions.length;
     print();
-    say(paint("bold", plain(wrong)), isFirstTry ? `${at + 1}/${questions.length}  ` : "Again  ");
-    const outcome = await practise(db, input, question);
+    say(paint("bold", plain(question.wrong)), again ? "Again  " : `${at + 1}/${questions.length}  `);
+    const outcome = await practise(db, input, question, again);
     if (outcome === "quit") break;
-    if (isFirstTry) outcomes.set(question, outcome);
-    if (isFirstTry && outcome === "missed") queue.push({ ...question, card: card && { ...card, box: 0 } });
+    if (again) continue;
+    outcomes.set(question, outcome);
+    if (outcome === "missed") queue.push(question);
   }
   return outcomes;
 }
@@ -55,10 +56,10 @@ async function askAll(db: Database, questions: Question[]): Promise<Map<Question
 function printSummary(outcomes: Map<Question, Outcome>): void {
   const groups = Map.groupBy(outcomes, ([, outcome]) => outcome);
   const counts = [...groups].map(
-    ([outcome, { length }]) => `${length} ${outcome === "hinted" ? "with a hint" : outcome}`,
+    ([outcome, { length }]) => `${length} ${outcome === "hinted" ? "with help" : outcome}`,
   );
   print(`\n${counts.join(", ") || "Nothing answered"}.`);
-  const rulesIn = (outcome: Outcome): Set<string> => new Set(groups.get(outcome)?.flatMap(([{ rule }]) => rule ?? []));
+  const rulesIn = (outcome: Outcome): Set<string> => new Set(groups.get(outcome)?.flatMap(([{ rule }]) => rule || []));
   const missed = rulesIn("missed");
   const learned = [...rulesIn("right").difference(missed)];
   if (learned.length) say(`Going well: ${plain(learned.join(", "))}.`);
@@ -66,17 +67,9 @@ function printSummary(outcomes: Map<Question, Outcome>): void {
   if (toRead) say(`Read the lesson: eng-stats explain ${toRead}`);
 }
 
-function whatIsNext(cards: Card[]): string {
-  const waiting = countWaiting(cards);
-  if (waiting) return `Next: ${plural(waiting, "card")} still waiting.`;
-  const soonest = cards.reduce((soonest, { due = Infinity }) => Math.min(soonest, due), Infinity);
-  return `The next card returns on ${localDay(new Date(soonest))}.`;
-}
-
-function whyEmpty(db: Database, filter: Filter): string {
-  if (filter.rule && readLesson(filter.rule)) {
-    return "You did all the sentences of this lesson not long ago. For new ones, type /english in Claude Code.";
-  }
-  if (filter.rule) return `No corrections under ${plain(filter.rule)}.`;
-  return hasCorrections(db) && isFiltered(filter) ? "No corrections match." : NO_DATA_YET;
+function whyEmpty(db: Database, filter: Filter, cards: Card[]): string {
+  const [soonest] = cards.flatMap(({ due }) => due ?? []).sort();
+  if (soonest) return `Nothing is due. The next card returns on ${localDay(parseStored(soonest))}. ${TRY_THE_QUIZ}`;
+  if (readLesson(filter.rule ?? "")) return `You did all the sentences of this lesson not long ago. ${TRY_THE_QUIZ}`;
+  return hasCorrections(db) && isFiltered(filter) ? "No mistakes match." : NO_DATA_YET;
 }

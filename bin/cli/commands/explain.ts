@@ -1,15 +1,16 @@
 // A rule's lesson, with the user's own mistakes under it.
 import { loadRules, NOVEL, type Rules } from "../../../hooks/lib/english/rules.ts";
-import { type Example, examplesFor, latestExamples } from "../../../hooks/lib/learning/examples.ts";
-import { focusRules, STUDY_DAYS } from "../../../hooks/lib/learning/focus.ts";
 import type { Database } from "../../../hooks/lib/store/database.ts";
-import { correctionsWithIds } from "../../../hooks/lib/store/forget.ts";
-import { storedRuleIds } from "../../../hooks/lib/store/reports.ts";
+import { mistakeOf } from "../../../hooks/lib/store/identity.ts";
+import { focusRules, STUDY_DAYS } from "../../../hooks/lib/store/today.ts";
 import { readFilter } from "../arguments/filter.ts";
 import { type Arguments, readIds, UsageError } from "../arguments/parse.ts";
 import { readRuleId } from "../arguments/rule-id.ts";
 import { openHistory } from "../history.ts";
-import { type Lesson, readLesson } from "../lessons.ts";
+import { correctionsWithIds } from "../queries/forget.ts";
+import { storedRuleIds } from "../queries/reports.ts";
+import { type Example, examplesFor, latestExamples } from "../study/examples.ts";
+import { isAlreadyRight, readLesson } from "../study/lessons.ts";
 import { showFix } from "../terminal/changes.ts";
 import { print, say } from "../terminal/output.ts";
 import { paint, plain, shellWord, toJson } from "../terminal/style.ts";
@@ -20,7 +21,8 @@ interface Explained {
   rule_id: string | null;
   rule: string | null;
   lesson: string | null;
-  practice: Lesson["practice"];
+  practice: { wrong: string; answers: string[] }[];
+  already_right: string[];
   examples: Example[];
 }
 
@@ -31,7 +33,7 @@ interface Topic {
 }
 
 const NO_FOCUS = `No focus rule in the last ${STUDY_DAYS} days. Pick one from eng-stats rules, and name it after explain.`;
-const NOTHING: Explained = { rule_id: null, rule: null, lesson: null, practice: [], examples: [] };
+const NOTHING: Explained = { rule_id: null, rule: null, lesson: null, practice: [], already_right: [], examples: [] };
 
 export function run({ args: [typed], flags }: Arguments): void {
   if (typed !== undefined && flags.focus) throw new UsageError("explain takes a rule or --focus, not both");
@@ -41,10 +43,17 @@ export function run({ args: [typed], flags }: Arguments): void {
   const focus = (): Topic[] => focusRules(db, rules, filter).map(([id]) => ({ id, first: [] }));
   const topics = typed === undefined ? focus().slice(0, flags.focus ? undefined : 1) : [readTopic(db, rules, typed)];
   const found = topics.map(({ id, first }): Explained => {
-    const { text = null, practice = [] } = readLesson(id) ?? {};
+    const { text = null, sentences = [] } = readLesson(id) ?? {};
+    const practice = sentences
+      .filter((one) => !isAlreadyRight(one))
+      .map(({ wrong, corrects }) => ({ wrong, answers: corrects }));
+    const already_right = sentences.filter(isAlreadyRight).map(({ wrong }) => wrong);
     const latest = latestExamples(db, { ...filter, rule: id }, EXAMPLES);
-    const examples = [...first, ...latest.filter(({ wrong }) => wrong !== first[0]?.wrong)].slice(0, EXAMPLES);
-    return { rule_id: id, rule: rules.get(id)?.text || null, lesson: text, practice, examples };
+    const examples = [
+      ...first,
+      ...latest.filter((other) => !first.some((one) => mistakeOf(one) === mistakeOf(other))),
+    ].slice(0, EXAMPLES);
+    return { rule_id: id, rule: rules.get(id)?.text || null, lesson: text, practice, already_right, examples };
   });
 
   if (flags.json) print(toJson(flags.focus ? found : (found[0] ?? NOTHING)));
@@ -55,7 +64,7 @@ export function run({ args: [typed], flags }: Arguments): void {
 function readTopic(db: Database, rules: Rules, typed: string): Topic {
   if (!/^\d+$/.test(typed)) return { id: readRuleId(typed, rules, storedRuleIds(db)), first: [] };
   const [note] = correctionsWithIds(db, readIds([typed]));
-  if (!note) throw new Error(`no correction has id ${typed}; eng-stats recent shows the ids`);
+  if (!note) throw new Error(`no mistake has id ${typed}; eng-stats recent shows the ids`);
   return { id: note.rule_id || NOVEL, first: examplesFor(db, [note.id]) };
 }
 
@@ -81,6 +90,7 @@ function printLesson(id: string, lesson: string): void {
     const [, wrong, correct] = /^- (.+) → (.+)/.exec(line) ?? [];
     if (wrong) say(showFix(wrong, correct), "- ");
     else if (line.startsWith("# ")) say(paint("bold", `${id}: ${line.slice(2)}`));
+    else if (line.startsWith("- ")) say(line.slice(2), "- ");
     else say(line);
   }
 }

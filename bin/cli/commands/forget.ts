@@ -1,16 +1,9 @@
 import { isatty } from "node:tty";
-import {
-  correctionsWithIds,
-  forget,
-  hasTraces,
-  idsInProject,
-  repeatsOf,
-  wipeTraces,
-} from "../../../hooks/lib/store/forget.ts";
-import { assertStored } from "../../../hooks/lib/store/retag.ts";
 import { type Arguments, readIds, UsageError } from "../arguments/parse.ts";
 import { readProject, unknownProject } from "../arguments/project.ts";
 import { openHistory } from "../history.ts";
+import { correctionsWithIds, forget, hasTraces, idsInProject, repeatsOf, wipeTraces } from "../queries/forget.ts";
+import { assertStored } from "../queries/retag.ts";
 import { showFix } from "../terminal/changes.ts";
 import { say } from "../terminal/output.ts";
 import { isYes, openPrompt } from "../terminal/prompt.ts";
@@ -34,7 +27,7 @@ export async function run({ args, flags }: Arguments): Promise<void> {
   if (unknown) throw new Error(unknown);
   const ids = hasProject ? idsInProject(db, project) : given;
   assertStored(db, ids);
-  const count = plural(ids.length, "correction");
+  const count = plural(ids.length, "mistake");
   if (hasProject && !(await confirmed(`Erase ${plain(project)} and its ${count} for good?`)))
     return say("Nothing was erased.");
 

@@ -2,12 +2,12 @@ import { createReadStream, existsSync } from "node:fs";
 import { isRule, loadRules, localRulesPath } from "../../../hooks/lib/english/rules.ts";
 import { causeOf } from "../../../hooks/lib/errors.ts";
 import { tilde } from "../../../hooks/lib/paths.ts";
-import { wipeTraces } from "../../../hooks/lib/store/forget.ts";
-import { mergeRecords } from "../../../hooks/lib/store/merge.ts";
-import type { ExportRecord } from "../../../hooks/lib/store/records.ts";
 import type { Arguments } from "../arguments/parse.ts";
 import { readJsonl } from "../formats/jsonl.ts";
 import { openHistory } from "../history.ts";
+import { wipeTraces } from "../queries/forget.ts";
+import { mergeRecords } from "../queries/merge.ts";
+import type { ExportRecord } from "../queries/records.ts";
 import { say, warn } from "../terminal/output.ts";
 import { plain, plural } from "../terminal/style.ts";
 
@@ -16,8 +16,8 @@ export async function run({ args: paths }: Arguments): Promise<void> {
   if (missing !== undefined) throw new Error(`${missing}: no such file; nothing was imported`);
   using db = openHistory({ create: true });
   const { corrections, turns, erased, ruleIds } = await mergeRecords(db, recordsIn([...new Set(paths)]));
-  const forgot = erased ? ` Forgot ${plural(erased, "correction")}.` : "";
-  say(`Added ${plural(corrections, "correction")} and ${plural(turns, "turn")}.${forgot}`);
+  const forgot = erased ? ` Forgot ${plural(erased, "mistake")}.` : "";
+  say(`Added ${plural(corrections, "mistake")} and ${plural(turns, "turn")}.${forgot}`);
 
   const rules = loadRules();
   const unknown = ruleIds.filter((id) => !isRule(id, rules));

@@ -1,94 +1,131 @@
 // Am I improving, and what do I study?
+import type { Fix } from "../../../hooks/lib/english/clauses.ts";
 import { loadRules } from "../../../hooks/lib/english/rules.ts";
-import {
-  periodBefore,
-  rulesToStudy,
-  STUDY_DAYS,
-  type StudyItem,
-  studyPeriod,
-} from "../../../hooks/lib/learning/focus.ts";
-import { countingChange, mainModel, measureProgress, turnsOf } from "../../../hooks/lib/learning/progress.ts";
-import { ratedTurns } from "../../../hooks/lib/learning/rate.ts";
-import { per100Words, type Verdict } from "../../../hooks/lib/learning/verdict.ts";
-import { passes } from "../../../hooks/lib/store/filter.ts";
-import { type CountedTurn, hasHistory, uncountedErrors } from "../../../hooks/lib/store/rates.ts";
-import { hasCorrections } from "../../../hooks/lib/store/reports.ts";
+import type { Database } from "../../../hooks/lib/store/database.ts";
+import { type Filter, passes } from "../../../hooks/lib/store/filter.ts";
+import { focusRules, hitsByRule, studyPeriod } from "../../../hooks/lib/store/today.ts";
+import { DAY_MS, daysBefore, parseStored } from "../../../hooks/lib/text/time.ts";
 import { isFiltered, readFilter } from "../arguments/filter.ts";
 import type { Arguments } from "../arguments/parse.ts";
 import { NO_DATA_YET, openHistory } from "../history.ts";
+import { type CountedTurn, uncountedErrors } from "../queries/rates.ts";
+import { hasCorrections } from "../queries/reports.ts";
+import { latestExamples } from "../study/examples.ts";
+import { describeRule } from "../study/lessons.ts";
+import {
+  type Comparison,
+  compareEnds,
+  compareTrend,
+  countingChange,
+  mainModel,
+  toPeriods,
+  underRule,
+} from "../study/progress.ts";
+import { ratedTurns } from "../study/rate.ts";
+import { per100Words } from "../study/verdict.ts";
 import { showFix } from "../terminal/changes.ts";
 import type { Column } from "../terminal/columns.ts";
-import { describeCountingChange, describeProgress } from "../terminal/comparison.ts";
+import { describeSide, describeTrend, describeVerdict } from "../terminal/comparison.ts";
 import { print, say } from "../terminal/output.ts";
-import { paint, plain, plural, toJson } from "../terminal/style.ts";
+import { paint, plain, plural, shellWord, toJson } from "../terminal/style.ts";
 import { printTable } from "../terminal/table.ts";
 
 const RATE: Column = { name: "per_100_words", bar: true, text: (row) => Number(row.per_100_words).toFixed(2) };
 
-export async function run({ flags }: Arguments): Promise<void> {
+export function run({ flags }: Arguments): void {
   const unit = flags.weekly ? "week" : "month";
   using db = openHistory();
   const filter = readFilter(db, flags);
-  const { turns, silent } = ratedTurns(db);
+  const rated = ratedTurns(db);
   const isWanted = (turn: CountedTurn): boolean => passes(filter, turn);
-  const muted = [...new Set(silent.filter(isWanted).map(({ project }) => project ?? "unknown"))];
-  const progress = measureProgress(turns.filter(isWanted), unit);
-  const { verdict, periods, earlier, later } = progress;
-  const study = rulesToStudy(db, loadRules(), filter, turns);
-  const current = studyPeriod(filter);
-  const bothPeriods = { ...filter, since: periodBefore(current).since };
-  const inTrends = turns.filter((turn) => passes(bothPeriods, turn));
-  const counting_changed = countingChange(db, turnsOf([...earlier, ...later])) ?? countingChange(db, inTrends);
-  const rows = periods.toReversed().map(({ name, turns, words, errors }) => ({
-    [unit]: name,
-    prompts: turns.length,
-    words,
-    errors,
-    per_100_words: per100Words({ words, errors }),
-  }));
+  const muted = [...new Set(rated.silent.filter(isWanted).map(({ project }) => project ?? "unknown"))];
+  const turns = (filter.rule ? underRule(rated.turns, filter.rule) : rated.turns).filter(isWanted);
+  const ends = compareEnds(turns, unit);
+  const study = rulesToStudy(db, filter, rated.turns);
+  const rows = toPeriods(turns, unit)
+    .reverse()
+    .map(({ name, turns, words, errors }) => ({
+      [unit]: name,
+      prompts: turns.length,
+      words,
+      errors,
+      per_100_words: per100Words({ words, errors }),
+    }));
 
-  if (flags.json) return print(toJson({ [`${unit}s`]: rows, verdict, study, muted, counting_changed }));
-  const uncounted = uncountedErrors(db, filter);
-  if (!rows.length && !uncounted && !study.length && !muted.length) {
-    return say(hasCorrections(db) && isFiltered(filter) ? "No prompts match." : NO_DATA_YET);
+  if (flags.json) {
+    const items = study.items.map(({ trend, ...item }) => ({ ...item, trend: trend.verdict }));
+    const counting_changed = countingChange(turns) ?? countingChange(study.turns);
+    print(toJson({ [`${unit}s`]: rows, verdict: ends.verdict, study: items, muted, counting_changed }));
+    return;
   }
+  const uncounted = uncountedErrors(db, filter);
+  if (!rows.length && !uncounted && !study.items.length && !muted.length) {
+    say(hasCorrections(db) && isFiltered(filter) ? "No prompts match." : NO_DATA_YET);
+    return;
+  }
+  if (filter.rule) say(`Only the mistakes under ${plain(filter.rule)} count here.\n`);
   if (rows.length) {
     printTable([{ name: unit }, { name: "prompts" }, { name: "words" }, { name: "errors" }, RATE], rows);
     print();
   }
-  say(`${paint("bold", `Verdict: ${verdict}.`)} ${describeProgress(progress, unit)}`);
-  const [oldModel, newModel] = [mainModel(earlier), mainModel(later)];
-  if (oldModel && newModel && oldModel !== newModel) {
-    say(`The model changed from ${plain(oldModel)} to ${plain(newModel)}. That alone can change the count.`);
-  }
-  if (counting_changed) say(describeCountingChange(counting_changed));
-  if (uncounted) {
-    say(`Left out of the rate: ${plural(uncounted, "correction")} from scripts, or with no word count.`);
-  }
-  if (muted.length) {
-    const why = "You wrote a lot there and got no corrections, so the notes seem to be off.";
-    say(`Left out of the rate: ${plain(muted.join(", "))}. ${why}`);
-  }
-  printStudy(study, hasHistory(db, { ...filter, since: null, until: current.since }));
+  const [oldModel, newModel] = [mainModel(ends.earlier), mainModel(ends.later)];
+  const modelChanged = oldModel && newModel && oldModel !== newModel;
+  const lines = [
+    describeVerdict(ends, unit),
+    describeSide(turns, ends),
+    modelChanged && `The model changed from ${plain(oldModel)} to ${plain(newModel)}. That alone can change the count.`,
+    uncounted && `Left out of the rate: ${plural(uncounted, "mistake")} from scripts, or with no word count.`,
+    muted.length &&
+      `Left out of the rate: ${plain(muted.join(", "))}. You wrote a lot there and got no notes, so they seem to be off.`,
+  ];
+  for (const line of lines) if (line) say(line);
+  if (study.items.length) printStudy(study);
 }
 
-const TRENDS: Record<Verdict, string> = {
-  better: "It is getting better.",
-  worse: "It is getting worse.",
-  "no clear change": "No clear change.",
-  "not enough data": "Too few to show a change.",
-};
+interface Study {
+  /** How long the period is, and the turns in it and in as many days before. */
+  days: number;
+  turns: CountedTurn[];
+  items: {
+    rule_id: string;
+    hits: number;
+    previous_hits: number;
+    trend: Comparison;
+    rule: string | null;
+    examples: Fix[];
+  }[];
+}
 
-function printStudy(study: StudyItem[], hasPast: boolean): void {
-  if (!study.length) return;
-  print(`\n${paint("bold", `To study, from the last ${STUDY_DAYS} days:`)}`);
-  for (const [at, { rule_id, hits, previous_hits, trend, rule, examples }] of study.entries()) {
-    const counts = plural(hits, "mistake") + (hasPast ? `, ${previous_hits} in the ${STUDY_DAYS} days before` : "");
+function rulesToStudy(db: Database, filter: Filter, all: CountedTurn[]): Study {
+  const rules = loadRules();
+  const current = studyPeriod(filter);
+  const end = Math.min(Date.now(), current.until ? parseStored(current.until).getTime() : Infinity);
+  const days = Math.max(1, Math.round((end - parseStored(current.since).getTime()) / DAY_MS));
+  const previous = { ...current, since: daysBefore(current.since, days), until: current.since };
+  const previousHits = hitsByRule(db, previous);
+  const turns = all.filter((turn) => passes({ ...current, since: previous.since }, turn));
+  const items = focusRules(db, rules, filter).map(([rule_id, hits]) => ({
+    rule_id,
+    hits,
+    previous_hits: previousHits.get(rule_id) ?? 0,
+    trend: compareTrend(turns, rule_id, [previous, current]),
+    rule: rules.get(rule_id)?.text || null,
+    examples: latestExamples(db, { ...current, rule: rule_id }, 2).map(({ wrong, correct }) => ({ wrong, correct })),
+  }));
+  return { days, turns, items };
+}
+
+function printStudy({ days, turns, items }: Study): void {
+  const rules = loadRules();
+  print(`\n${paint("bold", `To study, from the last ${plural(days, "day")}:`)}`);
+  for (const [at, { rule_id, hits, trend, examples }] of items.entries()) {
+    const side = trend.verdict !== "not enough data" && describeSide(turns, trend);
+    const about = [`${plural(hits, "mistake")}.`, describeTrend(trend, plural(days, "day")), side].filter(Boolean);
     print();
-    say(`${paint("bold", plain(rule_id))}: ${counts}. ${TRENDS[trend]}`, `${at + 1}. `);
-    if (rule) say(paint("dim", plain(rule)), "   ");
+    say(`${paint("bold", plain(rule_id))}: ${about.join(" ")}`, `${at + 1}. `);
+    if (rules.has(rule_id)) say(paint("dim", plain(describeRule(rule_id, rules))), "   ");
     for (const { wrong, correct } of examples) say(showFix(wrong, correct), "   - ");
   }
   print();
-  say("To read the first lesson, run eng-stats explain.");
+  say(`To read the first lesson, run eng-stats explain ${shellWord(items[0]?.rule_id)}.`);
 }

@@ -1,5 +1,5 @@
-import { recentCorrections } from "../../../hooks/lib/store/reports.ts";
 import { type Arguments, positiveInteger } from "../arguments/parse.ts";
+import { recentCorrections } from "../queries/reports.ts";
 import { report } from "../report.ts";
 import { ID, RULE, SENTENCES, TIME } from "../terminal/columns.ts";
 

@@ -1,8 +1,9 @@
-import { loadRules } from "../../../hooks/lib/english/rules.ts";
-import { assertStored, idsUnder, retag } from "../../../hooks/lib/store/retag.ts";
+import { loadRules, localRulesPath, RULE_FORM } from "../../../hooks/lib/english/rules.ts";
+import { tilde } from "../../../hooks/lib/paths.ts";
 import { type Arguments, readIds, UsageError } from "../arguments/parse.ts";
 import { readRuleId } from "../arguments/rule-id.ts";
 import { openHistory } from "../history.ts";
+import { assertStored, idsUnder, retag } from "../queries/retag.ts";
 import { say } from "../terminal/output.ts";
 import { plain, plural } from "../terminal/style.ts";
 
@@ -11,11 +12,11 @@ export function run({ args: [typed = "", ...args], flags: { from } }: Arguments)
   const hasIds = args.length > 0;
   if (hasFrom === hasIds) throw new UsageError("retag needs either ids or --from, as in: retag make-vs-do 12 15");
   const rules = loadRules();
-  const rule = readRuleId(typed, rules);
+  const rule = readRuleId(typed, rules, [], ` (to add a rule, write "${RULE_FORM}" in ${tilde(localRulesPath())})`);
   using db = openHistory();
   const ids = hasFrom ? idsUnder(db, from) : readIds(args);
-  if (!ids.length) throw new Error(`no correction is stored or proposed under "${from}"; nothing was changed`);
+  if (!ids.length) throw new Error(`no mistake is stored or proposed under "${from}"; nothing was changed`);
   assertStored(db, ids);
   retag(db, ids, rule, rules.get(rule)?.category ?? null);
-  say(`Moved ${plural(ids.length, "correction")} to ${plain(rule)}.`);
+  say(`Moved ${plural(ids.length, "mistake")} to ${plain(rule)}.`);
 }

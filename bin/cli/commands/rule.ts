@@ -1,10 +1,12 @@
 import { loadRules, type Rules } from "../../../hooks/lib/english/rules.ts";
-import { correctionsOfRule, storedRuleIds } from "../../../hooks/lib/store/reports.ts";
+import { mistakeOf, type Pair } from "../../../hooks/lib/store/identity.ts";
 import { readFilter } from "../arguments/filter.ts";
 import type { Arguments } from "../arguments/parse.ts";
 import { readRuleId } from "../arguments/rule-id.ts";
 import { openHistory } from "../history.ts";
+import { correctionsOfRule, storedRuleIds } from "../queries/reports.ts";
 import { printRows } from "../report.ts";
+import { describeRule } from "../study/lessons.ts";
 import { showFix } from "../terminal/changes.ts";
 import { EXPLANATION, HITS, ID, PROJECT, type Row, SENTENCES, TIME } from "../terminal/columns.ts";
 import { layOut, print, say } from "../terminal/output.ts";
@@ -33,7 +35,7 @@ export function run({ args: [typed = ""], flags }: Arguments): void {
 }
 
 const headingOf = (rule: string, rules: Rules): string =>
-  [paint("bold", plain(rule)), plain(rules.get(rule)?.text)].filter(Boolean).join(": ");
+  [paint("bold", plain(rule)), plain(describeRule(rule, rules))].filter(Boolean).join(": ");
 
 const mostFirst = (rows: Row[], keyOf: (row: Row) => unknown): Row[][] =>
   [...Map.groupBy(rows, keyOf).values()].sort((a, b) => b.length - a.length);
@@ -52,7 +54,7 @@ function printOneScreen(rule: string, heading: string[], rows: Row[]): void {
   // The shell's own prompt takes lines too, above and below.
   const room = terminalHeight() - footer(rows.length).length - 3;
   let left = rows.length;
-  for (const same of mostFirst(rows, ({ wrong, correct }) => JSON.stringify([wrong, correct]))) {
+  for (const same of mostFirst(rows, (row) => mistakeOf(row as Row & Pair))) {
     const { wrong, correct, explanation, id, ts } = same[0] as Row;
     const details = [plain(explanation), `(id ${id}, ${plain(ts).slice(0, 10)})`].filter(Boolean).join(" ");
     const lead = `${same.length}×`.padStart(4).padEnd(5);

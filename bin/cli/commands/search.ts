@@ -1,5 +1,5 @@
-import { searchCorrections } from "../../../hooks/lib/store/reports.ts";
 import { type Arguments, positiveInteger, UsageError } from "../arguments/parse.ts";
+import { searchCorrections } from "../queries/reports.ts";
 import { report } from "../report.ts";
 import { ID, PROJECT, RULE, SENTENCES, TIME } from "../terminal/columns.ts";
 

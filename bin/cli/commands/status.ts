@@ -1,24 +1,22 @@
 // One small screen: how it is going, and what to do next.
 import { openProject, projectName } from "../../../hooks/lib/claude/project.ts";
 import { loadRules, type Rules } from "../../../hooks/lib/english/rules.ts";
-import { countWaiting, loadCards } from "../../../hooks/lib/learning/cards.ts";
-import { latestExamples } from "../../../hooks/lib/learning/examples.ts";
-import { focusRules } from "../../../hooks/lib/learning/focus.ts";
-import { countingChange, lastTwoWeeks } from "../../../hooks/lib/learning/progress.ts";
-import { ratedTurns } from "../../../hooks/lib/learning/rate.ts";
-import { totalOf } from "../../../hooks/lib/learning/verdict.ts";
-import { beatenRules, practiceStreak } from "../../../hooks/lib/learning/wins.ts";
 import { activePauses, isPaused, type Pause } from "../../../hooks/lib/pauses.ts";
 import type { Database } from "../../../hooks/lib/store/database.ts";
 import { EVERYTHING } from "../../../hooks/lib/store/filter.ts";
-import { hasCorrections } from "../../../hooks/lib/store/reports.ts";
+import { focusRules } from "../../../hooks/lib/store/today.ts";
 import { localTime, timestamp } from "../../../hooks/lib/text/time.ts";
 import { type Arguments, type Flags, UsageError } from "../arguments/parse.ts";
 import { checkPrompts } from "../doctor/data.ts";
 import { whyCaptureStopped } from "../doctor/hooks.ts";
 import { NO_DATA_YET, openHistory } from "../history.ts";
+import { hasCorrections } from "../queries/reports.ts";
+import { latestExamples } from "../study/examples.ts";
+import { describeToday, practiceStreak, questionsLeft } from "../study/plan.ts";
+import { beatenRules, compareEnds, weekTotal } from "../study/progress.ts";
+import { ratedTurns } from "../study/rate.ts";
 import { showFix } from "../terminal/changes.ts";
-import { describeCountingChange, describeWeeks } from "../terminal/comparison.ts";
+import { describeSide, describeVerdict, rateOf } from "../terminal/comparison.ts";
 import { print, say } from "../terminal/output.ts";
 import { describePause } from "../terminal/pauses.ts";
 import { paint, plain, plural, toJson } from "../terminal/style.ts";
@@ -38,15 +36,14 @@ export function run({ flags }: Arguments): void {
   if (flags.short && flags.json) throw new UsageError("--short and --json do not go together");
   using db = openHistory();
   const rules = loadRules();
-  const focus = focusRules(db, rules).map(([id]) => id);
   const status = {
-    focus,
-    due: countWaiting(loadCards(db)),
+    focus: focusRules(db, rules).map(([id]) => id),
+    due: questionsLeft(db),
     streak: practiceStreak(db),
     pauses: activePauses(),
     warnings: findWarnings(db),
   };
-  if (flags.short) print(shortLine(status));
+  if (flags.short) print(shortLine(db, status));
   else printStatus(db, rules, status, flags);
 }
 
@@ -60,12 +57,12 @@ function findWarnings(db: Database): string[] {
   return warnings.flatMap((text) => (text ? plain(text) : []));
 }
 
-function shortLine({ focus: [rule], due, streak, pauses, warnings }: Status): string {
+function shortLine(db: Database, { focus: [rule], due, streak, pauses, warnings }: Status): string {
   const isPausedHere = isPaused(pauses, openProject() ?? projectName(process.cwd()), Date.now());
   const parts = [
     warnings.length && "notes stopped: eng-stats doctor",
     isPausedHere && "notes paused",
-    `${plural(due, "card")} waiting`,
+    describeToday(db, due).slice(0, -1).toLowerCase(),
     streak && `${streak}-day streak`,
     plain(rule),
   ];
@@ -78,13 +75,14 @@ function shortLine({ focus: [rule], due, streak, pauses, warnings }: Status): st
 
 function printStatus(db: Database, rules: Rules, { focus, due, streak, pauses, warnings }: Status, flags: Flags): void {
   const { turns } = ratedTurns(db);
-  const [lastWeek, thisWeek] = lastTwoWeeks(turns);
+  const [this_week, last_week] = [weekTotal(turns, 0), weekTotal(turns, 1)];
+  const ends = compareEnds(turns, "month");
   const beaten = beatenRules(db, rules, turns);
   const next = due ? "drill" : focus.length ? "explain" : "progress";
   if (flags.json) {
-    const weeks = { this_week: totalOf(thisWeek), last_week: totalOf(lastWeek) };
+    const rates = { this_week, last_week, verdict: ends.verdict };
     const paused = pauses.map(({ project, until }) => ({ project, until: until && localTime(timestamp(until)) }));
-    print(toJson({ focus, beaten, due, streak, ...weeks, paused, warnings, next: `eng-stats ${next}` }));
+    print(toJson({ focus, beaten, due, streak, ...rates, paused, warnings, next: `eng-stats ${next}` }));
     return;
   }
   for (const warning of warnings) say(paint("yellow", warning));
@@ -94,9 +92,8 @@ function printStatus(db: Database, rules: Rules, { focus, due, streak, pauses, w
   }
 
   const row = (name: string, text: string): void => say(text, paint("bold", name) + " ".repeat(11 - name.length));
-  row("This week", describeWeeks(lastWeek, thisWeek));
-  const changed = countingChange(db, [...lastWeek, ...thisWeek]);
-  if (changed) row("", describeCountingChange(changed));
+  row("This week", this_week.words ? `${rateOf([this_week])} mistakes per 100 words.` : "No prompts yet.");
+  row("Progress", [describeVerdict(ends, "month"), describeSide(turns, ends)].filter(Boolean).join(" "));
   for (const [at, rule] of focus.entries()) {
     const [example] = latestExamples(db, { ...EVERYTHING, rule }, 1);
     row(at ? "" : "Focus", plain(rule));
@@ -104,7 +101,7 @@ function printStatus(db: Database, rules: Rules, { focus, due, streak, pauses, w
   }
   const more = beaten.length > MOST_BEATEN_SHOWN ? ` and ${beaten.length - MOST_BEATEN_SHOWN} more` : "";
   if (beaten.length) row("Beaten", paint("green", plain(beaten.slice(0, MOST_BEATEN_SHOWN).join(", "))) + more);
-  row("Practice", `${plural(due, "card")} waiting.${streak ? ` Your streak: ${plural(streak, "day")}.` : ""}`);
+  row("Practice", `${describeToday(db, due)}${streak ? ` Your streak: ${plural(streak, "day")}.` : ""}`);
   for (const pause of pauses) row("Pause", describePause(pause));
   row("Next", `eng-stats ${next}`);
 }

@@ -1,5 +1,5 @@
-import { topRules } from "../../../hooks/lib/store/reports.ts";
 import { type Arguments, positiveInteger } from "../arguments/parse.ts";
+import { topRules } from "../queries/reports.ts";
 import { report } from "../report.ts";
 import { HITS, RULE } from "../terminal/columns.ts";
 

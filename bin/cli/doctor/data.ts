@@ -5,17 +5,11 @@ import { readIfPresent } from "../../../hooks/lib/files.ts";
 import { databasePath, logPath, tilde } from "../../../hooks/lib/paths.ts";
 import { activePauses } from "../../../hooks/lib/pauses.ts";
 import { type Database, NEWER_FORMAT, openDatabase, openIfPresent } from "../../../hooks/lib/store/database.ts";
-import {
-  assertSound,
-  assertWritable,
-  indexMatches,
-  newestTime,
-  onlyScriptPrompts,
-} from "../../../hooks/lib/store/health.ts";
 import { turnKey } from "../../../hooks/lib/store/identity.ts";
 import { pendingFiles, readPending } from "../../../hooks/lib/store/pending.ts";
 import { REBUILD_INDEX } from "../../../hooks/lib/store/schema.ts";
-import { DAY_MS, localTime, parseStored, timestamp } from "../../../hooks/lib/text/time.ts";
+import { DAY_MS, daysAgo, localTime, parseStored } from "../../../hooks/lib/text/time.ts";
+import { assertSound, assertWritable, indexMatches, newestTime, onlyScriptPrompts } from "../queries/health.ts";
 import { describePause } from "../terminal/pauses.ts";
 import { plural } from "../terminal/style.ts";
 import { type Finding, failure, ok, warning } from "./finding.ts";
@@ -44,7 +38,7 @@ export function checkDatabase(): Finding {
   } catch (error) {
     const [cause, code] = [causeOf(error), codeOf(error)];
     if (/^SQLITE_(BUSY|LOCKED)/.test(code))
-      return warning(cause, "close the program that holds it; new corrections wait on disk");
+      return warning(cause, "close the program that holds it; new mistakes wait on disk");
     if (code === NEWER_FORMAT) return failure(cause, "update english-notes");
     if (!/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return failure(cause, "make the file and its folder writable");
     return failure(cause, "move the file away, then run eng-stats backfill; see docs/data.md");
@@ -54,7 +48,7 @@ export function checkDatabase(): Finding {
 export function checkSearchIndex(): Finding {
   const fix = `run sqlite3 ${tilde(databasePath())} "${REBUILD_INDEX}"`;
   return withDatabase((db) =>
-    indexMatches(db) ? ok("matches the corrections") : failure("does not match the corrections", fix),
+    indexMatches(db) ? ok("matches the mistakes") : failure("does not match the mistakes", fix),
   );
 }
 
@@ -62,10 +56,7 @@ export function checkWaiting(): Finding {
   const turns = pendingFiles().flatMap(readPending);
   if (!turns.length) return ok("nothing is waiting to be stored");
   const { size } = new Set(turns.flatMap(({ id, corrections = [] }) => corrections.map((pair) => turnKey(id, pair))));
-  return warning(
-    `${plural(size, "correction")} waiting to be stored`,
-    "run eng-stats count once the database is usable",
-  );
+  return warning(`${plural(size, "mistake")} waiting to be stored`, "run eng-stats count once the database is usable");
 }
 
 export function checkPauses(): Finding {
@@ -75,7 +66,7 @@ export function checkPauses(): Finding {
 
 /** An editor that is built on the Agent SDK looks just like a script. */
 export function checkPrompts(db: Database): Finding {
-  const count = onlyScriptPrompts(db, timestamp(Date.now() - RECENT_DAYS * DAY_MS));
+  const count = onlyScriptPrompts(db, daysAgo(RECENT_DAYS));
   if (count < FEWEST_SCRIPT_PROMPTS) return ok("no sign of an editor that looks like a script");
   const detail = `all ${count} prompts of the last ${RECENT_DAYS} days looked like a script's, and scripts get no notes`;
   return warning(detail, "if you typed them in an editor, set ENGLISH_NOTES=on there; see docs/setup.md");

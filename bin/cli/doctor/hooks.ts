@@ -6,7 +6,6 @@ import { SENTINEL } from "../../../hooks/lib/english/sentinel.ts";
 import { causeOf } from "../../../hooks/lib/errors.ts";
 import { absolutePath, databasePath, logPath, tilde } from "../../../hooks/lib/paths.ts";
 import { openDatabase } from "../../../hooks/lib/store/database.ts";
-import { hasCorrections } from "../../../hooks/lib/store/reports.ts";
 import { isFields } from "../../../hooks/lib/text/fields.ts";
 import { clientVersion, HOOKS, LOG_HOOK, unknownEvents } from "../install/client.ts";
 import { DATABASE_ASSIGNMENT, isOnlyOurs } from "../install/hook-command.ts";
@@ -19,6 +18,7 @@ import {
   registeredHooks,
   settingsPath,
 } from "../install/settings.ts";
+import { hasCorrections } from "../queries/reports.ts";
 import { type Finding, failure, ok, RUN_SETUP, warning } from "./finding.ts";
 
 const BARE_PATH = "/usr/bin:/bin";

@@ -1,8 +1,8 @@
 // For Anki's text import. No note type is named, since its name depends on the collection's language.
-import { loadCards, partsOf } from "../../../hooks/lib/learning/cards.ts";
 import type { Database } from "../../../hooks/lib/store/database.ts";
 import type { Filter } from "../../../hooks/lib/store/filter.ts";
 import { cardKey } from "../../../hooks/lib/store/identity.ts";
+import { loadCards, partsOf } from "../study/cards.ts";
 import { plain } from "../terminal/style.ts";
 import { quoted } from "./csv.ts";
 

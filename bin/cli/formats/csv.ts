@@ -1,8 +1,8 @@
 // For spreadsheets.
 import type { Database } from "../../../hooks/lib/store/database.ts";
 import type { Filter } from "../../../hooks/lib/store/filter.ts";
-import { eachCorrection } from "../../../hooks/lib/store/reports.ts";
 import { localTime } from "../../../hooks/lib/text/time.ts";
+import { eachCorrection } from "../queries/reports.ts";
 import { plain } from "../terminal/style.ts";
 
 const COLUMNS = "id,ts,project,rule_id,category,pt_calque,wrong,correct,explanation,source";

@@ -3,20 +3,13 @@ import { isUtf8 } from "node:buffer";
 import { causeOf } from "../../../hooks/lib/errors.ts";
 import type { Database } from "../../../hooks/lib/store/database.ts";
 import { type Pair, turnKey } from "../../../hooks/lib/store/identity.ts";
-import {
-  type ExportRecord,
-  eachRecord,
-  isCount,
-  isTime,
-  RECORDS,
-  takeSnapshot,
-} from "../../../hooks/lib/store/records.ts";
 import { type Fields, isFields, parseJson } from "../../../hooks/lib/text/fields.ts";
 import { type Line, MAX_LINE_BYTES, readLines } from "../../../hooks/lib/text/lines.ts";
-import { timestamp } from "../../../hooks/lib/text/time.ts";
+import { parseStored, timestamp } from "../../../hooks/lib/text/time.ts";
+import { type ExportRecord, eachRecord, isCount, isTime, RECORDS, takeSnapshot } from "../queries/records.ts";
 import { toJson } from "../terminal/style.ts";
 
-const HEADER = { format: "english-notes", version: 2 };
+const HEADER = { format: "english-notes", version: 3 };
 
 export function* writeJsonl(db: Database): Iterable<string> {
   yield `${toJson({ ...HEADER, records: takeSnapshot(db) })}\n`;
@@ -30,6 +23,9 @@ export async function* readJsonl(
 ): AsyncGenerator<ExportRecord> {
   let number = 0;
   let expected: number | undefined;
+  let version = HEADER.version;
+  /** The time of the last turn that an older version exported, for each version. */
+  const lastTurns = new Map<number, string>();
   for await (const line of readLines(chunks)) {
     number++;
     try {
@@ -37,12 +33,14 @@ export async function* readJsonl(
       if (value === undefined) continue;
       // Exports can be joined end to end.
       if (expected === undefined || isHeader(value)) {
-        const { version, records } = readHeader(value);
-        expected = Math.max(0, expected ?? 0) + records;
-        // That history was counted under the old contract, and meets the new one now.
-        if (version === 1) yield { type: "counting_changed", ts: timestamp(Date.now()) };
+        const header = readHeader(value);
+        version = header.version;
+        expected = Math.max(0, expected ?? 0) + header.records;
       } else {
-        yield checkRecord(value);
+        const record = checkRecord(value);
+        const isOldTurn = version < HEADER.version && record.type === "turn";
+        if (isOldTurn && String(record.ts) > (lastTurns.get(version) ?? "")) lastTurns.set(version, String(record.ts));
+        yield record;
         expected--;
       }
     } catch (error) {
@@ -52,6 +50,9 @@ export async function* readJsonl(
   }
   if (expected === undefined) throw new Error("it is empty");
   if (expected > 0) onCut(expected);
+  // Each version had its own contract, which ended with its last turn as far as we know.
+  for (const ts of lastTurns.values())
+    yield { type: "counting_changed", ts: timestamp(parseStored(ts).getTime() + 1000) };
 }
 
 /** Undefined for a blank line. */

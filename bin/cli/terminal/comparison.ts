@@ -1,15 +1,8 @@
 // Two rates in plain words. docs/learning.md has the method.
-import type { Period, Progress, Unit } from "../../../hooks/lib/learning/progress.ts";
-import {
-  byDay,
-  compareRates,
-  FEWEST_DAYS,
-  FEWEST_ERRORS,
-  per100Words,
-  totalOf,
-  type Verdict,
-} from "../../../hooks/lib/learning/verdict.ts";
-import type { CountedTurn } from "../../../hooks/lib/store/rates.ts";
+import type { CountedTurn } from "../queries/rates.ts";
+import { type Comparison, countingChange, toPeriods, type Unit } from "../study/progress.ts";
+import { type Day, FEWEST_DAYS, FEWEST_ERRORS, per100Words, totalOf } from "../study/verdict.ts";
+import { paint } from "./style.ts";
 
 const ENDINGS = {
   better: "That is more than luck.",
@@ -20,13 +13,19 @@ const ENDINGS = {
 /** A smaller change is not worth a number. */
 const ABOUT_THE_SAME = 5;
 
-export function describeProgress({ verdict, earlier, later }: Progress, unit: Unit): string {
+export const rateOf = (turns: Day[]): string => per100Words(totalOf(turns)).toFixed(2);
+
+export function describeVerdict(comparison: Comparison, unit: Unit): string {
+  return `${paint("bold", `Verdict: ${comparison.verdict}.`)} ${describeEnds(comparison, unit)}`;
+}
+
+function describeEnds({ verdict, earlier, later }: Comparison, unit: Unit): string {
   if (verdict === "not enough data") {
     const eachSide = `${FEWEST_DAYS} days of writing and about ${FEWEST_ERRORS} mistakes`;
     return `To compare, we need two ${unit}s or more, with ${eachSide} on each side.`;
   }
   const [before, after] = [totalOf(earlier), totalOf(later)];
-  const rates = `Per 100 words, you had ${per100Words(before).toFixed(2)} then, and ${per100Words(after).toFixed(2)} in ${nameOf(later, unit)}.`;
+  const rates = `Per 100 words, you had ${rateOf(earlier)} then, and ${rateOf(later)} in ${nameOf(later, unit)}.`;
   const percent = Math.round(100 * (after.errors / after.words / (before.errors / before.words) - 1));
   if (verdict === "no clear change" && Math.abs(percent) < ABOUT_THE_SAME) {
     return `About as many mistakes as in ${nameOf(earlier, unit)}. ${rates}`;
@@ -37,8 +36,8 @@ export function describeProgress({ verdict, earlier, later }: Progress, unit: Un
   return `${amount} mistakes than in ${nameOf(earlier, unit)}. ${ending} ${rates}`;
 }
 
-function nameOf(periods: Period[], unit: Unit): string {
-  const names = periods.map(({ name }) => (unit === "week" ? name : monthName(name)));
+function nameOf(turns: CountedTurn[], unit: Unit): string {
+  const names = toPeriods(turns, unit).map(({ name }) => (unit === "week" ? name : monthName(name)));
   const span = [...new Set([names[0], names.at(-1)])].join(" to ");
   return unit === "week" ? `the ${names.length > 1 ? "weeks" : "week"} of ${span}` : span;
 }
@@ -48,21 +47,21 @@ function monthName(month: string): string {
   return new Date(month).toLocaleString("en", { month: "long", year, timeZone: "UTC" });
 }
 
-const WEEK_VERDICTS: Record<Verdict, string> = {
-  better: "That is better.",
-  worse: "That is worse.",
+const TRENDS = {
+  better: "It is getting better.",
+  worse: "It is getting worse.",
   "no clear change": "No clear change.",
-  "not enough data": "Too early to compare.",
 };
 
-export function describeWeeks(last: CountedTurn[], current: CountedTurn[]): string {
-  const rate = (turns: CountedTurn[]): string => per100Words(totalOf(turns)).toFixed(1);
-  if (!current.length)
-    return `No prompts yet.${last.length ? ` Last week: ${rate(last)} mistakes per 100 words.` : ""}`;
-  const now = `${rate(current)} mistakes per 100 words.`;
-  if (!last.length) return now;
-  return `${now} Last week: ${rate(last)}. ${WEEK_VERDICTS[compareRates(byDay(last), byDay(current))]}`;
+/** It shows the rates that were tested, since the counts also change with how much the user wrote. */
+export function describeTrend({ verdict, earlier, later }: Comparison, days: string): string {
+  if (verdict === "not enough data") return "Too few to show a change.";
+  return `Per 100 words: ${rateOf(later)}, and ${rateOf(earlier)} in the ${days} before. ${TRENDS[verdict]}`;
 }
 
-export const describeCountingChange = (day: string): string =>
-  `The way of counting changed on ${day}, when english-notes was updated. That alone can change the numbers.`;
+/** Says which side of a change of contract a comparison used. Nothing if the turns have only one side. */
+export function describeSide(turns: CountedTurn[], { later }: Comparison): string | undefined {
+  const day = countingChange(turns);
+  const side = later[0] && later[0].contract !== turns.at(-1)?.contract ? "before" : "after";
+  return day ? `The way of counting changed on ${day}, so this compares only prompts from ${side} that.` : undefined;
+}

@@ -116,3 +116,16 @@ export const execute = (db: Database, sql: string, values: object): boolean =>
 /** One row at a time, for results that may not fit in memory. */
 export const selectEach = <Row>(db: Database, sql: string, values: object = {}): IteratorObject<Row> =>
   Iterator.from(db.query(sql).iterate(values as never) as Iterable<Row>);
+
+/** The single values that the tool remembers. */
+type StateName = "wiped" | "reminded";
+
+export const readState = (db: Database, name: StateName): string | undefined =>
+  selectColumn<string>(db, "select value from state where name = :name", { name })[0];
+
+/** Returns whether the value changed. */
+export function writeState(db: Database, name: StateName, value: string): boolean {
+  const sql = `insert into state (name, value) values (:name, :value)
+    on conflict (name) do update set value = :value where value <> :value`;
+  return execute(db, sql, { name, value });
+}

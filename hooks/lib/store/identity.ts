@@ -33,9 +33,14 @@ export const turnKey = (turnId: string, { wrong, correct }: Pair): string =>
 export const sessionKey = (session: string | null, { wrong, correct }: Pair): string =>
   digest("session", session, sentence(wrong), sentence(correct));
 
-/** The same mistake in any turn. It is also the note's GUID in Anki. */
-export const cardKey = ({ wrong, correct }: Pair): string =>
-  digest("card", comparable(wrong ?? ""), comparable(correct ?? ""));
+/** Two corrections are the same mistake if this is equal, whatever their turns. */
+export const mistakeOf = ({ wrong, correct }: Pair): string =>
+  `${comparable(wrong ?? "")}\n${comparable(correct ?? "")}`;
+
+/** A mistake's answers are stored under this key. It is also the note's GUID in Anki. */
+export const cardKey = (pair: Pair): string => digest("card", ...mistakeOf(pair).split("\n"));
+
+export const lessonKey = (sentence: string): string => digest("lesson", sentence);
 
 /** Stands for a turn and all its corrections. */
 export const wholeTurnKey = (turnId: string): string => digest("whole turn", turnId);

@@ -50,7 +50,19 @@ const FORMAT_2 = [
     where exists (select 1 from notes) or exists (select 1 from turns)`,
 ];
 
-const FORMAT_3 = ["alter table notes add column bullet_key text", "create index turns_by_time on turns(ts)"];
+const FORMAT_3 = [
+  "alter table notes add column bullet_key text",
+  "alter table answers add column kind text",
+  // The streak walks back through these, one day at a time.
+  "create index answers_by_time on answers(ts)",
+  "create index notes_by_drill on notes(drilled_at) where drilled_at is not null",
+  "create index turns_by_time on turns(ts)",
+  // This format came with a new contract too, so one date is no longer enough.
+  "create table contract_changes (ts text primary key) without rowid",
+  `insert into contract_changes select value from state where name = 'counting_changed'
+    union select datetime('now') where exists (select 1 from notes) or exists (select 1 from turns)`,
+  "delete from state where name = 'counting_changed'",
+];
 
 /** `user_version` counts how many of these a file has had. Append only. */
 export const MIGRATIONS: string[][] = [FORMAT_1, FORMAT_2, FORMAT_3];

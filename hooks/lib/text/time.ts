@@ -28,12 +28,17 @@ export function localMonth(date: Date): string {
   return `${date.getFullYear()}-${String(date.getMonth() + 1).padStart(2, "0")}`;
 }
 
-/** By the calendar, since a day is not always 24 hours. */
-export const daysEarlier = (date: Date, days: number): Date =>
-  new Date(date.getFullYear(), date.getMonth(), date.getDate() - days);
+export const daysBefore = (ts: string, days: number): string => timestamp(parseStored(ts).getTime() - days * DAY_MS);
+
+/** The stored time at which a day starts. Days go by the calendar, since one is not always 24 hours. */
+export const midnight = (date: Date, daysLater = 0): string =>
+  timestamp(new Date(date.getFullYear(), date.getMonth(), date.getDate() + daysLater).getTime());
+
+/** The stored time of some days ago. */
+export const daysAgo = (days: number): string => timestamp(Date.now() - days * DAY_MS);
 
 /** A week is named by its Monday. */
 export function localWeek(date: Date): string {
   const daysSinceMonday = (date.getDay() + 6) % 7;
-  return localDay(daysEarlier(date, daysSinceMonday));
+  return localDay(parseStored(midnight(date, -daysSinceMonday)));
 }

@@ -1,7 +1,7 @@
 // Which turns count in the rate of mistakes.
-import type { Database } from "../store/database.ts";
-import { type CountedTurn, countedTurns } from "../store/rates.ts";
-import { localMonth, parseStored } from "../text/time.ts";
+import type { Database } from "../../../hooks/lib/store/database.ts";
+import { localMonth, parseStored } from "../../../hooks/lib/text/time.ts";
+import { type CountedTurn, countedTurns } from "../queries/rates.ts";
 import { totalOf } from "./verdict.ts";
 
 /** With this many mistakes to expect, finding none is not luck. */

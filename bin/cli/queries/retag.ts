@@ -1,13 +1,13 @@
-import { proposalIn } from "../english/correction.ts";
-import { normalizeId } from "../english/rule-file.ts";
-import { NOVEL } from "../english/rules.ts";
-import { preciseNow } from "../text/time.ts";
-import { type Database, execute, exists, select } from "./database.ts";
-import { IN_IDS } from "./filter.ts";
+import { proposalIn } from "../../../hooks/lib/english/correction.ts";
+import { normalizeId } from "../../../hooks/lib/english/rule-file.ts";
+import { NOVEL } from "../../../hooks/lib/english/rules.ts";
+import { type Database, execute, exists, select } from "../../../hooks/lib/store/database.ts";
+import { IN_IDS } from "../../../hooks/lib/store/filter.ts";
+import { preciseNow } from "../../../hooks/lib/text/time.ts";
 
 export function assertStored(db: Database, ids: number[]): void {
   const unknown = ids.filter((id) => !exists(db, "notes where id = :id", { id }));
-  if (unknown.length) throw new Error(`no correction has id ${unknown.join(", ")}; nothing was changed`);
+  if (unknown.length) throw new Error(`no mistake has id ${unknown.join(", ")}; nothing was changed`);
 }
 
 /** The corrections stored under a rule id, or stored as `novel` when the model proposed that id. */

@@ -1,11 +1,26 @@
 // Erases corrections, so that neither the file nor a later backfill or import holds their text.
-import { causeOf } from "../errors.ts";
-import { eraseAccepted } from "./answers.ts";
-import { type Database, execute, select, selectColumn, transact, waitForLocks } from "./database.ts";
-import { IN_IDS, IN_PROJECT, inProject } from "./filter.ts";
-import { assignKeys, type KeyedNote, markForgotten, sessionKey, turnKey, wholeTurnKey } from "./identity.ts";
-import { REBUILD_INDEX } from "./schema.ts";
-import { readState, writeState } from "./state.ts";
+import { causeOf } from "../../../hooks/lib/errors.ts";
+import {
+  type Database,
+  execute,
+  readState,
+  select,
+  selectColumn,
+  transact,
+  waitForLocks,
+  writeState,
+} from "../../../hooks/lib/store/database.ts";
+import { IN_IDS, IN_PROJECT, inProject } from "../../../hooks/lib/store/filter.ts";
+import {
+  assignKeys,
+  type KeyedNote,
+  markForgotten,
+  sessionKey,
+  turnKey,
+  wholeTurnKey,
+} from "../../../hooks/lib/store/identity.ts";
+import { REBUILD_INDEX } from "../../../hooks/lib/store/schema.ts";
+import { eraseAccepted } from "./practice.ts";
 
 export const correctionsWithIds = (db: Database, ids: number[]): KeyedNote[] =>
   select(db, `select * from notes where ${IN_IDS} order by id`, { ids: JSON.stringify(ids) });

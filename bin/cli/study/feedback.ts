@@ -1,10 +1,10 @@
 // What the drill shows about a question: the hint, the answer, and where the user's answer differs.
-import { loadRules } from "../../../hooks/lib/english/rules.ts";
-import { partsOf } from "../../../hooks/lib/learning/cards.ts";
-import { diff, type Edit, editDistance } from "../../../hooks/lib/text/diff.ts";
+import { applyEdits, diff, type Edit, editDistance } from "../../../hooks/lib/text/diff.ts";
 import { markChanges } from "../terminal/changes.ts";
 import { say } from "../terminal/output.ts";
 import { type Color, inColor, paint, plain } from "../terminal/style.ts";
+import { partsOf } from "./cards.ts";
+import { isAlreadyRight, readLesson } from "./lessons.ts";
 import type { Question } from "./plan.ts";
 
 const BLANK = "___";
@@ -32,19 +32,24 @@ function wordChanges(text: string, correct: string): Edit[] {
 
 function replaceChanges(text: string, correct: string, replace: (words: string[]) => string[]): string {
   const words = wordsOf(text);
-  // Last first, so that the earlier positions stay true.
-  for (const { start, end } of wordChanges(text, correct).reverse()) {
-    words.splice(start, end - start, ...replace(words.slice(start, end)));
-  }
-  return words.join(" ");
+  const edits = wordChanges(text, correct).map((edit) => ({
+    ...edit,
+    added: replace(words.slice(edit.start, edit.end)),
+  }));
+  return applyEdits(words, edits).join(" ");
 }
 
-export function showHint({ wrong, corrects: [correct = ""] }: Question): void {
-  say(
-    replaceChanges(wrong, correct, () => [BLANK]),
-    "Hint: ",
-  );
-  say(paint("dim", "Change, add or remove something there."), "      ");
+export function showHint(question: Question): void {
+  const {
+    wrong,
+    corrects: [correct = ""],
+  } = question;
+  const blanked = replaceChanges(wrong, correct, () => [BLANK]);
+  const [hint, advice] = isAlreadyRight(question)
+    ? ["Maybe nothing is wrong.", "If you agree, type ok."]
+    : [blanked, "Change, add or remove something there."];
+  say(hint, "Hint: ");
+  say(paint("dim", `${advice} Type ? to see the answer.`), "      ");
 }
 
 export function showDifference({ corrects }: Question, answer: string): void {
@@ -52,13 +57,16 @@ export function showDifference({ corrects }: Question, answer: string): void {
   say(replaceChanges(answer, nearest(corrects, answer), marked), "You wrote: ");
 }
 
-export function showAnswer({ wrong, corrects, rule, card }: Question, answer: string): void {
+export function showAnswer(question: Question, answer: string): void {
+  const { wrong, corrects, rule, reason, card } = question;
   const [before, after] = markChanges(wrong, nearest(corrects, answer), mark);
-  say(before, "  - ");
-  say(after, "  + ");
-  const rules = loadRules();
-  for (const { rule_id, explanation } of card ? partsOf(card).toReversed() : [{ rule_id: rule, explanation: null }]) {
-    const why = [rule_id, explanation || rules.get(rule_id ?? "")?.text].filter(Boolean).join(": ");
+  if (isAlreadyRight(question)) say("This sentence was already right.", "  ");
+  else {
+    say(before, "  - ");
+    say(after, "  + ");
+  }
+  for (const { rule_id, explanation } of card ? partsOf(card).toReversed() : [{ rule_id: rule, explanation: reason }]) {
+    const why = [rule_id, explanation || readLesson(rule_id ?? "")?.title].filter(Boolean).join(": ");
     if (why) say(paint("dim", plain(why)), "    ");
   }
 }

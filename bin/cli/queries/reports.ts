@@ -1,9 +1,9 @@
 // The queries behind the reports.
-import { proposalIn } from "../english/correction.ts";
-import { NOVEL, SPELLING } from "../english/rules.ts";
-import { localMonth, localTime, parseStored } from "../text/time.ts";
-import { type Database, exists, select, selectColumn, selectEach } from "./database.ts";
-import { type Filter, matching, NEWEST_FIRST } from "./filter.ts";
+import { proposalIn } from "../../../hooks/lib/english/correction.ts";
+import { NOVEL, SPELLING } from "../../../hooks/lib/english/rules.ts";
+import { type Database, exists, select, selectColumn, selectEach } from "../../../hooks/lib/store/database.ts";
+import { type Filter, matching, NEWEST_FIRST } from "../../../hooks/lib/store/filter.ts";
+import { localMonth, localTime, parseStored } from "../../../hooks/lib/text/time.ts";
 
 type Row = Record<string, unknown>;
 type Dated = Row & { ts: string };

@@ -1,10 +1,15 @@
 // Merges another machine's records. Every choice depends on the two values alone, never on
 // which is local, so machines agree whatever the order of their imports.
-import { NOVEL } from "../english/rules.ts";
-import { type Answer, saveAnswer } from "./answers.ts";
-import { type Database, execute, select, selectColumn, selectEach, transact } from "./database.ts";
-import { IN_IDS } from "./filter.ts";
-import { deleteForGood } from "./forget.ts";
+import { NOVEL } from "../../../hooks/lib/english/rules.ts";
+import {
+  type Database,
+  execute,
+  select,
+  selectColumn,
+  selectEach,
+  transact,
+} from "../../../hooks/lib/store/database.ts";
+import { IN_IDS } from "../../../hooks/lib/store/filter.ts";
 import {
   assignKeys,
   isForgotten,
@@ -13,10 +18,11 @@ import {
   sessionKey,
   turnKey,
   wholeTurnKey,
-} from "./identity.ts";
+} from "../../../hooks/lib/store/identity.ts";
+import { mergeTurn } from "../../../hooks/lib/store/turns.ts";
+import { deleteForGood } from "./forget.ts";
+import type { Answer } from "./practice.ts";
 import { type ExportRecord, RECORDS, type RecordType } from "./records.ts";
-import { readState, writeState } from "./state.ts";
-import { mergeTurn } from "./turns.ts";
 
 type Column = keyof typeof RECORDS.correction.fields;
 type Note = Record<Column, string | number | null> & KeyedNote;
@@ -27,6 +33,9 @@ const COLUMNS = Object.keys(RECORDS.correction.fields);
 const STAGED_RULES = `select distinct rule_id from notes
   where rule_id <> '' and rule_id in (select json_extract(json, '$.rule_id') from staged) order by 1`;
 const INSERT = `insert into notes (${COLUMNS}) values (${COLUMNS.map((column) => `:${column}`)})`;
+
+const INSERT_ANSWER = `insert or ignore into answers (card, ts, result, accepted, kind)
+  values (:card, :ts, :result, :accepted, :kind)`;
 
 /** Columns that move together: the greater side wins. A group that starts with a time lets the later edit win. */
 const EDITS: Column[][] = [
@@ -58,9 +67,10 @@ export async function mergeRecords(db: Database, records: AsyncIterable<ExportRe
     const [notesBefore, turnsBefore] = [size("notes"), size("turns")];
     assignKeys(db);
     for (const { key } of staged<{ key: string }>("forgotten")) markForgotten(db, key);
-    for (const { ts } of staged<{ ts: string }>("counting_changed")) keepEarlierChange(db, ts);
+    for (const change of staged<object>("counting_changed"))
+      execute(db, "replace into contract_changes values (:ts)", change);
     // Answers come before corrections, since forgetting a correction erases the text of its answers.
-    for (const answer of staged<Answer>("answer")) saveAnswer(db, answer);
+    for (const answer of staged<Answer>("answer")) execute(db, INSERT_ANSWER, { ...answer, kind: answer.kind ?? null });
     for (const turn of staged<never>("turn")) mergeTurn(db, turn);
     for (const note of staged<Note>("correction")) mergeNote(db, note);
     eraseForgottenTurns(db);
@@ -70,10 +80,6 @@ export async function mergeRecords(db: Database, records: AsyncIterable<ExportRe
     const turns = Math.max(0, size("turns") - turnsBefore);
     return { corrections, turns, erased, ruleIds: selectColumn<string>(db, STAGED_RULES) };
   });
-}
-
-function keepEarlierChange(db: Database, ts: string): void {
-  if (ts <= (readState(db, "counting_changed") ?? ts)) writeState(db, "counting_changed", ts);
 }
 
 function mergeNote(db: Database, incoming: Note): void {

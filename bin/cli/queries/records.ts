@@ -1,7 +1,7 @@
 // The rows that travel between machines, and the values that each field may hold.
-import type { Fields } from "../text/fields.ts";
-import { type Database, exists, selectColumn, selectEach, transact } from "./database.ts";
-import { assignKeys } from "./identity.ts";
+import { type Database, exists, selectColumn, selectEach, transact } from "../../../hooks/lib/store/database.ts";
+import { assignKeys } from "../../../hooks/lib/store/identity.ts";
+import type { Fields } from "../../../hooks/lib/text/fields.ts";
 
 type Check = (value: unknown) => boolean;
 
@@ -22,12 +22,20 @@ export const isTime: Check = (value) => looksLikeTime(value) && !Number.isNaN(Da
 export const isCount: Check = (value) => Number.isSafeInteger(value) && Number(value) >= 0;
 const isFlag: Check = (value) => value === 0 || value === 1;
 const text = orNull(isText);
+/** For a field that older exports lack. */
+const newer =
+  (check: Check): Check =>
+  (value) =>
+    orNull(check)(value ?? null);
 
 /** The shell version checked nothing, so its columns take anything it could store. */
 export const RECORDS = {
   forgotten: { from: "forgotten order by key", fields: { key: isKey } },
-  counting_changed: { from: "(select value as ts from state where name = 'counting_changed')", fields: { ts: isTime } },
-  answer: { from: "answers order by ts, card", fields: { card: isKey, ts: isTime, result: isId, accepted: text } },
+  counting_changed: { from: "contract_changes order by ts", fields: { ts: isTime } },
+  answer: {
+    from: "answers order by ts, card",
+    fields: { card: isKey, ts: isTime, result: isId, accepted: text, kind: newer(isId) },
+  },
   turn: {
     from: "turns order by ts, id",
     fields: {
@@ -38,8 +46,7 @@ export const RECORDS = {
       model: text,
       words: orNull(isCount),
       coached: orNull(isFlag),
-      // Version 1 lacks it.
-      attended: (value) => isFlag(value) || value === null || value === undefined,
+      attended: newer(isFlag),
     },
   },
   correction: {

@@ -1,5 +1,5 @@
 import { Database as LockFile } from "bun:sqlite";
-import { waitForLocks } from "./database.ts";
+import { waitForLocks } from "../../../hooks/lib/store/database.ts";
 
 /** Lets one process in at a time. Unlike a lock folder, SQLite's lock cannot outlive a killed process. */
 export function holdLock(path: string): Disposable {

@@ -1,6 +1,6 @@
 // What doctor asks of the database.
-import { codedError, codeOf } from "../errors.ts";
-import { type Database, selectColumn } from "./database.ts";
+import { codedError, codeOf } from "../../../hooks/lib/errors.ts";
+import { type Database, selectColumn } from "../../../hooks/lib/store/database.ts";
 
 export function assertSound(db: Database): void {
   // Newer SQLites include the search index, which has a check and a fix of its own.

@@ -1,0 +1,89 @@
+// What the drill reads and writes. A card's box lives on its corrections, so it is exported and forgotten with them.
+import { type Database, execute, exists, select, selectColumn, transact } from "../../../hooks/lib/store/database.ts";
+import { type Filter, IN_IDS, matching, NEWEST_FIRST } from "../../../hooks/lib/store/filter.ts";
+import { cardKey, type KeyedNote, type Pair } from "../../../hooks/lib/store/identity.ts";
+
+export interface CardNote {
+  id: number;
+  ts: string;
+  /** The same for all corrections of a turn. */
+  turn: string;
+  wrong: string;
+  correct: string;
+  rule_id: string | null;
+  explanation: string | null;
+  box: number | null;
+  drilled_at: string | null;
+}
+
+export interface Answer {
+  /** The key of the card, or of the lesson's sentence. */
+  card: string;
+  ts: string;
+  result: "right" | "hinted" | "missed" | "skipped";
+  /** What the user typed, kept only if they said that it is right too. */
+  accepted: string | null;
+  /** Null for the first answer in a drill. */
+  kind: "again" | null;
+}
+
+type NoteOrigin = Pick<KeyedNote, "turn_id" | "session_id" | "ts">;
+
+/** Which turn a correction is from. The shell version knew no turns, but it stored a reply's corrections in one second. */
+const turnOf = (prefix: "" | ":"): string =>
+  `coalesce(${prefix}turn_id, coalesce(${prefix}session_id, '') || ${prefix}ts)`;
+const NOTES = `select id, ts, ${turnOf("")} as turn, wrong, correct, rule_id, explanation, box, drilled_at from notes
+  where trim(wrong) <> '' and wrong <> correct`;
+const IN_CARDS = "card in (select value from json_each(:cards))";
+
+/** Newest first. A limit of -1 is no limit. */
+export const cardNotes = (db: Database, filter: Filter, limit: number): CardNote[] =>
+  select(db, `${NOTES} and ${matching(filter)} ${NEWEST_FIRST} limit :limit`, { ...filter, limit });
+
+/** The corrections of this one's turn. */
+export function notesBeside(db: Database, note: NoteOrigin): CardNote[] {
+  // The first condition only lets SQLite use its indexes.
+  const sql = `${NOTES} and (turn_id = :turn_id or ts = :ts) and turn = ${turnOf(":")} ${NEWEST_FIRST}`;
+  return select(db, sql, note);
+}
+
+/** Stores an answer, and moves the corrections with these ids to a box. */
+export function saveAnswer(db: Database, answer: Answer, ids: number[], box: number): void {
+  const move = `update notes set box = :box, drilled_at = :ts where ${IN_IDS} returning id`;
+  const insert =
+    "replace into answers (card, ts, result, accepted, kind) values (:card, :ts, :result, :accepted, :kind)";
+  transact(db, () => {
+    const moved = select(db, move, { ...answer, box, ids: JSON.stringify(ids) });
+    // Another command may have forgotten the card while we waited, and the answer repeats its words.
+    execute(db, insert, moved.length < ids.length ? { ...answer, accepted: null } : answer);
+  });
+}
+
+/** Oldest first. */
+export const firstTries = (db: Database): Answer[] =>
+  select(db, "select * from answers where kind is not 'again' order by ts");
+
+export function acceptedAnswers(db: Database, cards: string[]): string[] {
+  const sql = `select distinct accepted from answers where ${IN_CARDS} and accepted is not null`;
+  return selectColumn(db, sql, { cards: JSON.stringify(cards) });
+}
+
+/** An answer to a joined card has the words of all its corrections, so those of the whole turn go. */
+export function eraseAccepted(db: Database, note: Pair & NoteOrigin): void {
+  if (!exists(db, "answers where accepted is not null")) return;
+  const cards = JSON.stringify([note, ...notesBeside(db, note)].map(cardKey));
+  execute(db, `update answers set accepted = null where ${IN_CARDS}`, { cards });
+}
+
+/** The latest practice before a time. Before format 2, only the corrections kept the time of their last answer. */
+export function lastPracticeBefore(db: Database, ts: string): string | undefined {
+  const sql = `select max(ts) from (select max(ts) as ts from answers where ts < :ts and result <> 'skipped'
+    union all select max(drilled_at) from notes where drilled_at < :ts and drilled_at <> '')`;
+  return selectColumn<string | null>(db, sql, { ts })[0] ?? undefined;
+}
+
+/** Whether the user wrote to Claude. The shell version stored only the corrections. */
+export function wroteBetween(db: Database, since: string, until: string): boolean {
+  const sources = ["turns where attended is not 0", "notes where +turn_id is null"];
+  return sources.some((source) => exists(db, `${source} and ts >= :since and ts < :until`, { since, until }));
+}

@@ -1,0 +1,43 @@
+// What matters today: the rules in focus, and whether the practice is still waiting.
+import { isTeachable, type Rules } from "../english/rules.ts";
+import { daysBefore, localDay, midnight, timestamp } from "../text/time.ts";
+import { type Database, exists, readState, select, selectColumn, writeState } from "./database.ts";
+import { EVERYTHING, type Filter, matching } from "./filter.ts";
+
+export const STUDY_DAYS = 30;
+export const DAILY_QUESTIONS = 10;
+const FEWEST_TO_REMIND = 5;
+
+/** The last days that the filter allows. */
+export function studyPeriod(filter: Filter): Filter & { since: string } {
+  const now = timestamp(Date.now());
+  const start = daysBefore(filter.until && filter.until < now ? filter.until : now, STUDY_DAYS);
+  return { ...filter, since: filter.since && filter.since > start ? filter.since : start };
+}
+
+/** The most frequent rule first. */
+export function hitsByRule(db: Database, filter: Filter): Map<string, number> {
+  const sql = `select rule_id, count(*) as hits from notes where rule_id is not null and ${matching(filter)}
+    group by rule_id order by hits desc, max(ts) desc, rule_id`;
+  return new Map(select<{ rule_id: string; hits: number }>(db, sql, filter).map((row) => [row.rule_id, row.hits]));
+}
+
+/** Up to three rule ids, each with its count. */
+export function focusRules(db: Database, rules: Rules, filter: Filter = EVERYTHING): [id: string, hits: number][] {
+  return [...hitsByRule(db, studyPeriod(filter))].filter(([id]) => isTeachable(id, rules)).slice(0, 3);
+}
+
+export function answeredToday(db: Database): number {
+  const sql = "select count(*) from answers where ts >= :midnight and result <> 'skipped' and kind is not 'again'";
+  return selectColumn<number>(db, sql, { midnight: midnight(new Date()) })[0] ?? 0;
+}
+
+/** True once a day, and only if there is surely something to ask: a new mistake, or one in the first boxes. */
+export function claimReminder(db: Database): boolean {
+  const waiting = `notes where (drilled_at is null or (box <= 1 and drilled_at < :midnight))
+    and exists (select 1 from notes limit 1 offset ${FEWEST_TO_REMIND - 1})`;
+  const today = localDay(new Date());
+  if (readState(db, "reminded") === today || answeredToday(db) >= DAILY_QUESTIONS) return false;
+  // Of two conversations that start together, only one changes the date.
+  return exists(db, waiting, { midnight: midnight(new Date()) }) && writeState(db, "reminded", today);
+}
