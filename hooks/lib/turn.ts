@@ -12,6 +12,13 @@ export interface Correction {
   bullet?: { wrong: string; correct: string };
 }
 
+/** What Claude said of an answer in the quiz of /english. */
+export interface Judgement {
+  rule: string;
+  /** Absent after a clue, when the question is still open. */
+  result?: "right" | "missed";
+}
+
 /** What is kept of every prompt, clean or not. Never its text. */
 export interface TurnRow {
   id: string;
@@ -25,6 +32,8 @@ export interface TurnRow {
   coached: 0 | 1 | null;
   /** 0 if a script sent the prompt, 1 if a person surely did; null if nothing says. */
   attended: 0 | 1 | null;
+  /** 1 if the prompt answered a quiz, so its words are practice and not writing. */
+  quiz?: 1 | null;
 }
 
 /** One prompt and what Claude answered to it. */
@@ -34,6 +43,7 @@ export interface Turn extends TurnRow {
   /** The replies that may hold notes, until they are read into `corrections`. */
   replies: string[];
   corrections?: Correction[];
+  judgements?: Judgement[];
   /** What Stop payloads call this turn, where that is not its id. */
   alias?: string;
   /** Claude wrote something in reply. If not, nobody corrected the prompt. */
@@ -44,4 +54,15 @@ export interface Turn extends TurnRow {
   copied?: boolean;
   /** The payload named no turn, so `id` is a guess until the transcript shows the reply. */
   guessed?: boolean;
+}
+
+export interface Answer {
+  /** The key of the card, the lesson's sentence or the quiz's turn. */
+  card: string;
+  ts: string;
+  result: "right" | "hinted" | "missed" | "skipped";
+  /** What the user typed, kept only if they said that it is right too. */
+  accepted: string | null;
+  /** Null for the first answer in a drill. */
+  kind: "again" | "quiz" | null;
 }

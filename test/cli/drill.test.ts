@@ -111,7 +111,8 @@ test("a lesson can be practised with no history, and its sentences then rest", a
   const { practice, already_right } = await box.json(["explain", "used-to"]);
   const size = practice.length + already_right.length;
   const out = await drill(box, Array(size).fill("ok"), `${size}`, "--rule", "used-to");
-  expect(out).toContain(`${practice.length} missed`);
+  for (const text of [`${practice.length} missed`, `${already_right.length} right`, "This sentence was already right"])
+    expect(out).toContain(text);
   expect(out).toContain("Read the lesson: eng-stats explain used-to");
   expect(await drill(box, [], "--rule", "used-to")).toMatch(/^You did all.*\/english/);
   box.sql("update answers set ts = datetime(ts, '-1 day')");

@@ -1,15 +1,16 @@
 // Scores a model's replies to prompts.jsonl through the real hook. The labels are model-labelled.
-// Usage: bun test/contract/score.ts [replies.jsonl…]. Each line of such a file is {"id", "reply"}.
+// Usage: bun test/contract/score.ts. replies.jsonl has {"id", "reply"} lines, and card-answers.jsonl has the
+// [wrong, answer] pairs of a model that saw only the quoted words.
 import { readFileSync } from "node:fs";
-import { basename } from "node:path";
+import { grade } from "../../bin/cli/study/grading.ts";
 import { removeSandboxes, sandbox } from "../support/sandbox.ts";
 
-const readJsonl = (path) =>
-  readFileSync(path, "utf8")
+const readJsonl = (name) =>
+  readFileSync(`${import.meta.dir}/${name}`, "utf8")
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
-const prompts = readJsonl(`${import.meta.dir}/prompts.jsonl`);
+const prompts = readJsonl("prompts.jsonl");
 
 /** Whole words only, since "depend" is part of its own fix. */
 function spanOf(words, text) {
@@ -31,11 +32,11 @@ function fixes(note, mistake, prompt) {
   return !stillHas(prompt.slice(0, start) + note.correct + prompt.slice(end), mistake);
 }
 
-async function score(path) {
+async function score() {
   const box = sandbox();
-  const replies = new Map(readJsonl(path).map(({ id, reply }) => [id, reply]));
-  const found = { notes: [], clear: [], missed: [], false: [], stillWrong: [], sizes: [] };
-  for (const { id, prompt, mistakes } of prompts) {
+  const replies = new Map(readJsonl("replies.jsonl").map(({ id, reply }) => [id, reply]));
+  const found = { notes: [], clear: [], missed: [], false: [], stillWrong: [], sizes: [], unwanted: [] };
+  for (const { id, kind, prompt, mistakes } of prompts) {
     const reply = replies.get(id);
     await box.hook(box.session().turn(reply, { prompt, id }));
     const notes = box.sql("select wrong, correct from notes where turn_id = ?", id);
@@ -45,21 +46,24 @@ async function score(path) {
     found.missed.push(...clear.filter((mistake) => !notes.some((note) => fixes(note, mistake, prompt))));
     found.false.push(...notes.filter((note) => !mistakes.some((mistake) => touches(note, mistake, prompt))));
     found.stillWrong.push(...notes.filter(({ correct }) => clear.some((mistake) => stillHas(correct, mistake))));
+    if (kind === "clean" || kind === "portuguese") found.unwanted.push(...notes);
     if (notes.length) found.sizes.push(reply.replace(/^Done\.\s*/, "").length);
   }
   return found;
 }
 
-const given = process.argv.slice(2);
-const files = given.length ? given : ["old", "new"].map((name) => `${import.meta.dir}/replies-${name}.jsonl`);
-for (const path of files) {
-  const { notes, clear, missed, stillWrong, sizes, ...found } = await score(path).finally(removeSandboxes);
-  console.log(basename(path), {
-    stored: notes.length,
-    charactersPerNotedReply: Math.round(sizes.reduce((a, b) => a + b) / sizes.length),
-    clearFound: `${clear.length - missed.length} of ${clear.length}`,
-    missed: missed.map(({ text }) => text),
-    onNoLabelledMistake: found.false.map(({ wrong }) => wrong),
-    stillWrong: stillWrong.map(({ correct }) => correct),
-  });
-}
+const { notes, clear, missed, stillWrong, sizes, unwanted, ...found } = await score().finally(removeSandboxes);
+const answers = new Map(readJsonl("card-answers.jsonl"));
+const grades = notes.map(({ wrong, correct }) => grade(answers.get(wrong) ?? "", { wrong, corrects: [correct] }).kind);
+const count = (kind) => grades.filter((other) => other === kind).length;
+console.log({
+  stored: notes.length,
+  charactersPerNotedReply: Math.round(sizes.reduce((a, b) => a + b) / sizes.length),
+  clearFound: `${clear.length - missed.length} of ${clear.length}`,
+  missed: missed.map(({ text }) => text),
+  onCleanOrPortuguese: unwanted.length,
+  onNoLabelledMistake: found.false.map(({ wrong }) => wrong),
+  stillWrong: stillWrong.map(({ correct }) => correct),
+  cardsSolved: `${count("right")} right and ${count("almost")} almost right, of ${notes.length}`,
+  unsolved: notes.filter((_, at) => grades[at] !== "right").map(({ wrong, correct }) => [correct, answers.get(wrong)]),
+});

@@ -26,6 +26,14 @@ test("the comment is hidden however its lines are batched", async () => {
   }
 });
 
+test.each([
+  { wrong: "a", correct: "b", rule_id: "used-to" },
+  { practice: "used-to", right: false },
+  { practice: "used-to" },
+])("%j is hidden line by line", async (item) => {
+  expect(await shown(`Done.\n${comment(JSON.stringify([item]))}`.split(/(?<=\n)/))).toBe("Done.\n");
+});
+
 test("other layouts are hidden within a batch, and text after them stays", async () => {
   const note = correction("a");
   expect(await shown([`A\n<!-- english-notes ${JSON.stringify([note])} -->\nB`])).toBe("A\nB");

@@ -12,14 +12,20 @@ const rules = new Map(
 const teachable = [...rules.keys()].filter((id) => isTeachable(id, rules));
 const sentences = teachable.flatMap((id) => readLesson(id)?.sentences ?? []);
 
+const LISTS = ["false-friend", "verb-with-two-meanings", "literal-phrase"];
+
 test("there is a lesson for each teachable rule and no other, and no sentence is used twice", () => {
   expect(readdirSync(`${ROOT}/bin/lessons`).sort()).toEqual(teachable.map((id) => `${id}.md`).sort());
   expect(new Set(sentences.map(({ wrong }) => wrong)).size).toBe(sentences.length);
 });
 
-test.each(teachable)("%s is short, and the grader tells its answers from its mistakes", (id) => {
-  const { text, sentences } = readLesson(id);
-  expect(text.split(/\s+/).length).toBeLessThan(150);
+test.each(teachable)("%s is short and whole, and the grader tells its answers from its mistakes", (id) => {
+  const { title, text, sentences } = readLesson(id);
+  expect(title).toMatch(/^.{10,60}$/);
+  expect(text.split(/\s+/).length).toBeLessThan(LISTS.includes(id) ? 220 : 150);
+  expect(sentences.length).toBeGreaterThanOrEqual(12);
+  expect(sentences.filter(isAlreadyRight).length * 6).toBeGreaterThanOrEqual(sentences.length);
+  expect(sentences.filter(({ reason }) => !reason)).toEqual([]);
   for (const sentence of sentences) {
     expect(grade(sentence.wrong, sentence).kind, sentence.wrong).toBe(isAlreadyRight(sentence) ? "right" : "unchanged");
     for (const answer of sentence.corrects) expect(grade(answer, sentence).kind, answer).toBe("right");

@@ -20,12 +20,12 @@ test("every line of the taxonomy is a rule with an example, and the shell versio
   const taxonomy = new Map(parseRules(rules).rules.map((rule) => [rule.id, rule]));
   expect(parseRules(rules).unread).toEqual([]);
   expect(taxonomy.size).toBe(rules.match(/^- /gm).length);
-  expect([...taxonomy.values()].filter(({ text, category }) => !category || !/ → .* \(.+\)$/.test(text))).toEqual([]);
+  expect([...taxonomy.values()].filter(({ text, category }) => !category || !/. → ./.test(text))).toEqual([]);
   expect(SHELL_IDS.filter((id) => !taxonomy.has(id))).toEqual([]);
 });
 
 test("the contract fits its budget, and its fenced example is what the hook reads", () => {
-  expect(rules.length + contract.length).toBeLessThanOrEqual(8000);
+  expect(rules.length + contract.length).toBeLessThan(6300);
   expect(extractCorrections(contract)).toEqual([]);
   expect(extractCorrections(contract.split("```")[1])).toMatchObject([
     {

@@ -19,9 +19,9 @@ import {
   turnKey,
   wholeTurnKey,
 } from "../../../hooks/lib/store/identity.ts";
-import { mergeTurn } from "../../../hooks/lib/store/turns.ts";
+import { mergeAnswer, mergeTurn } from "../../../hooks/lib/store/turns.ts";
+import type { Answer } from "../../../hooks/lib/turn.ts";
 import { deleteForGood } from "./forget.ts";
-import type { Answer } from "./practice.ts";
 import { type ExportRecord, RECORDS, type RecordType } from "./records.ts";
 
 type Column = keyof typeof RECORDS.correction.fields;
@@ -33,9 +33,6 @@ const COLUMNS = Object.keys(RECORDS.correction.fields);
 const STAGED_RULES = `select distinct rule_id from notes
   where rule_id <> '' and rule_id in (select json_extract(json, '$.rule_id') from staged) order by 1`;
 const INSERT = `insert into notes (${COLUMNS}) values (${COLUMNS.map((column) => `:${column}`)})`;
-
-const INSERT_ANSWER = `insert or ignore into answers (card, ts, result, accepted, kind)
-  values (:card, :ts, :result, :accepted, :kind)`;
 
 /** Columns that move together: the greater side wins. A group that starts with a time lets the later edit win. */
 const EDITS: Column[][] = [
@@ -70,7 +67,7 @@ export async function mergeRecords(db: Database, records: AsyncIterable<ExportRe
     for (const change of staged<object>("counting_changed"))
       execute(db, "replace into contract_changes values (:ts)", change);
     // Answers come before corrections, since forgetting a correction erases the text of its answers.
-    for (const answer of staged<Answer>("answer")) execute(db, INSERT_ANSWER, { ...answer, kind: answer.kind ?? null });
+    for (const answer of staged<Answer>("answer")) mergeAnswer(db, answer);
     for (const turn of staged<never>("turn")) mergeTurn(db, turn);
     for (const note of staged<Note>("correction")) mergeNote(db, note);
     eraseForgottenTurns(db);

@@ -2,6 +2,7 @@
 import { type Database, execute, exists, select, selectColumn, transact } from "../../../hooks/lib/store/database.ts";
 import { type Filter, IN_IDS, matching, NEWEST_FIRST } from "../../../hooks/lib/store/filter.ts";
 import { cardKey, type KeyedNote, type Pair } from "../../../hooks/lib/store/identity.ts";
+import type { Answer } from "../../../hooks/lib/turn.ts";
 
 export interface CardNote {
   id: number;
@@ -14,17 +15,6 @@ export interface CardNote {
   explanation: string | null;
   box: number | null;
   drilled_at: string | null;
-}
-
-export interface Answer {
-  /** The key of the card, or of the lesson's sentence. */
-  card: string;
-  ts: string;
-  result: "right" | "hinted" | "missed" | "skipped";
-  /** What the user typed, kept only if they said that it is right too. */
-  accepted: string | null;
-  /** Null for the first answer in a drill. */
-  kind: "again" | null;
 }
 
 type NoteOrigin = Pick<KeyedNote, "turn_id" | "session_id" | "ts">;

@@ -21,7 +21,8 @@ const IS_ERROR = `rule_id is not '${SPELLING}' and coalesce(category, '') not in
 /** If its conversation had the contract, a turn had it too, unless it is known to be from before the contract came. */
 const WITH_COUNTED = `with sessions as (select session_id, min(ts) as began from turns where coached = 1 group by 1),
   counted as (select turns.* from turns left join sessions using (session_id)
-    where words > 0 and attended is not 0 and (coached = 1 or ts >= began or (coached is null and began is not null)))`;
+    where words > 0 and attended is not 0 and quiz is not 1
+      and (coached = 1 or ts >= began or (coached is null and began is not null)))`;
 
 /** Oldest first. */
 export function countedTurns(db: Database): CountedTurn[] {

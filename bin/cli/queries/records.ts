@@ -47,6 +47,7 @@ export const RECORDS = {
       words: orNull(isCount),
       coached: orNull(isFlag),
       attended: newer(isFlag),
+      quiz: newer(isFlag),
     },
   },
   correction: {

@@ -3,7 +3,7 @@ import { log } from "../log.ts";
 import { cleanText, comparable } from "../text/clean.ts";
 import { type Fields, isFields, parseJson } from "../text/fields.ts";
 import { maskSecrets } from "../text/secrets.ts";
-import type { Correction } from "../turn.ts";
+import type { Correction, Judgement } from "../turn.ts";
 import { normalizeId } from "./rule-file.ts";
 import { isRule, NOVEL, type Rules } from "./rules.ts";
 
@@ -17,6 +17,9 @@ const NAMES = {
   category: ["category", "type"],
   pt_calque: ["pt-calque", "calque"],
   explanation: ["explanation", "why", "reason", "note"],
+  // An item with these is from the quiz, and is no correction.
+  practice: ["practice", "practise", "quiz"],
+  right: ["right", "is-right", "result", "correct", "is-correct", "ok"],
 };
 type Field = keyof typeof NAMES;
 
@@ -25,6 +28,9 @@ export type Item = Partial<Record<Field, string>> & { raw: string; bullet?: Item
 
 /** What a template has where the sentence should be. */
 const PLACEHOLDER = /^(?:\.{2,}|…|n\/a|(?:<|\[|\{\{?)(?:\.{3}|…|[\w' -]+)(?:>|\]|\}\}?))$/i;
+
+const YES = /^\s*(?:true|yes|1|right|correct)\s*$/i;
+const NO = /^\s*(?:false|no|0|wrong|incorrect|missed)\s*$/i;
 
 /** The start of `novel:some-name`, once it is normalized. */
 const PROPOSAL = /^novel-/;
@@ -67,11 +73,17 @@ export function toCorrection(item: Item, rules: Rules): Correction | undefined {
     correct,
     rule_id,
     category: normalizeId(readText(item, "category") ?? "") || (rules.get(rule_id)?.category ?? null),
-    pt_calque: /^\s*(true|yes|1)\s*$/i.test(item.pt_calque ?? "") ? 1 : 0,
+    pt_calque: YES.test(item.pt_calque ?? "") ? 1 : 0,
     explanation: readText(item, "explanation") ?? "",
     raw: cleanText(item.raw),
     bullet: item.bullet && { wrong: cleanText(item.bullet.wrong ?? ""), correct: cleanText(item.bullet.correct ?? "") },
   };
+}
+
+export function toJudgement({ practice = "", right = "" }: Item): Judgement {
+  const rule = normalizeId(practice);
+  if (YES.test(right)) return { rule, result: "right" };
+  return NO.test(right) ? { rule, result: "missed" } : { rule };
 }
 
 function toRaw(fields: Fields): string {

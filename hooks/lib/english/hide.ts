@@ -1,6 +1,6 @@
 // Takes our comment out of one batch of a reply's lines. Batches finish out of order, so each is judged alone.
 // When in doubt, the text is shown.
-import { isFields, parseJson } from "../text/fields.ts";
+import { type Fields, isFields, parseJson } from "../text/fields.ts";
 import { type NotesComment, scanReply } from "./comment.ts";
 import { LONE_OPENER, SENTINEL } from "./sentinel.ts";
 
@@ -10,7 +10,9 @@ export interface Batch {
 }
 
 const FENCE_LINE = /^ {0,3}(?:```|~~~).*\n?/gm;
-const CONTRACT_FIELDS = ["wrong", "correct", "rule_id", "pt_calque", "category", "explanation"];
+/** The fields of a note, and of the quiz's item. The first ones are needed. */
+const NOTE_FIELDS = ["wrong", "correct", "rule_id", "pt_calque", "category", "explanation"];
+const QUIZ_FIELDS = ["practice", "right"];
 
 export function withoutComment(text: string, batch: Batch): string {
   // The closing mark can arrive alone, but a stray one looks the same unless it ends the reply.
@@ -36,11 +38,10 @@ function startsWithOurJson(text: string, { isFinal }: Batch): boolean {
   const items = parseJson(first);
   const isClosed = others[0]?.trim() === "-->";
   const mayCloseLater = others.length === 0 && !isFinal;
-  const needed = CONTRACT_FIELDS.slice(0, isClosed ? 2 : 4);
+  const hasForm = (item: Fields, names: string[], needed: number): boolean =>
+    names.slice(0, needed).every((name) => name in item) && Object.keys(item).every((name) => names.includes(name));
   const isOurs = (item: unknown): boolean =>
-    isFields(item) &&
-    needed.every((name) => name in item) &&
-    Object.keys(item).every((name) => CONTRACT_FIELDS.includes(name));
+    isFields(item) && (hasForm(item, NOTE_FIELDS, isClosed ? 2 : 3) || hasForm(item, QUIZ_FIELDS, 1));
   return (isClosed || mayCloseLater) && Array.isArray(items) && items.length > 0 && items.every(isOurs);
 }
 

@@ -1,10 +1,10 @@
 // From the replies of a turn to its corrections. The bullets and the JSON may be in different replies.
 import { log } from "../log.ts";
 import { isFields, parseJson } from "../text/fields.ts";
-import type { Turn } from "../turn.ts";
+import type { Judgement, Turn } from "../turn.ts";
 import { findBullets, parseBullet } from "./bullets.ts";
 import { scanReply } from "./comment.ts";
-import { type Item, toCorrection, toItem } from "./correction.ts";
+import { type Item, toCorrection, toItem, toJudgement } from "./correction.ts";
 import type { Rules } from "./rules.ts";
 import { twinFinder } from "./twins.ts";
 
@@ -15,6 +15,7 @@ const MAX_REPLY_CHARS = 500_000;
 interface Notes {
   items: Item[];
   bullets: Item[];
+  judgements: Judgement[];
   /** The JSON is missing, broken or too short, so a bullet may be all we have of a correction. */
   needsBullets: boolean;
 }
@@ -27,8 +28,16 @@ export function readNotes(turn: Turn, rules: Rules): Turn {
   const corrections = [...items, ...loneBullets.filter((bullet) => !jsonTwinOf(bullet))].flatMap(
     (item) => toCorrection(item, rules) ?? [],
   );
+  const judgements = notes.flatMap(({ judgements }) => judgements);
   // Notes prove that the contract was in force.
-  return { ...turn, replies: [], corrections, coached: corrections.length ? 1 : turn.coached };
+  return {
+    ...turn,
+    replies: [],
+    corrections,
+    judgements,
+    quiz: judgements.length ? 1 : null,
+    coached: corrections.length ? 1 : turn.coached,
+  };
 }
 
 /** Each JSON item, with what it lacks taken from its bullet. */
@@ -52,11 +61,15 @@ function readReply(reply: string): Notes {
   if (reply.length > MAX_REPLY_CHARS) log("error", `read only the last ${MAX_REPLY_CHARS} characters of a reply`);
   const { comments, lines } = scanReply(reply.slice(-MAX_REPLY_CHARS));
   const values = withinLimit(comments.flatMap(({ objects }) => objects)).map(parseObject);
-  const items = withinLimit(values.flatMap((value) => itemsIn(value)));
+  const found = withinLimit(values.flatMap((value) => itemsIn(value)));
+  const [items, judgements] = [
+    found.filter((item) => !item.practice),
+    found.filter((item) => item.practice).map(toJudgement),
+  ];
   const bullets = withinLimit(findBullets(lines)).flatMap((bullet) => parseBullet(bullet) ?? []);
   const isBroken = values.includes(undefined);
   if (isBroken) log("note", "a reply's JSON was malformed; its bullets were read instead");
-  return { items, bullets, needsBullets: isBroken || items.filter(isWhole).length < bullets.length };
+  return { items, bullets, judgements, needsBullets: isBroken || items.filter(isWhole).length < bullets.length };
 }
 
 const isWhole = ({ wrong, correct }: Item): boolean => wrong !== undefined && correct !== undefined;
@@ -73,7 +86,7 @@ const parseObject = (text: string): unknown => parseJson(text) ?? parseJson(text
 function itemsIn(value: unknown, depth = 0): Item[] {
   if (!value || typeof value !== "object" || depth > 4) return [];
   const item = isFields(value) ? toItem(value) : undefined;
-  if (item && isWhole(item)) return [item];
+  if (item && (isWhole(item) || item.practice)) return [item];
   const inner = Object.values(value).flatMap((member) => itemsIn(member, depth + 1));
   return !inner.length && item && (item.wrong || item.correct) ? [item] : inner;
 }

@@ -3,7 +3,7 @@
 export interface Rule {
   id: string;
   category: string | null;
-  /** The example and the reason, as the file words them. */
+  /** The rest of its line: an example, and sometimes a few words more. */
   text: string;
 }
 

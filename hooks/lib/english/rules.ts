@@ -11,7 +11,7 @@ export type Rules = Map<string, Rule>;
 
 export const NOVEL = "novel";
 export const SPELLING = "spelling";
-export const RULE_FORM = "- rule-id: wrong → right (why)";
+export const RULE_FORM = "- rule-id: wrong → right";
 
 const BUNDLED = join(PACKAGE_ROOT, "english-rules.md");
 
@@ -54,4 +54,4 @@ export const isRule = (id: string, rules: Rules): boolean => id === NOVEL || id 
 
 /** Whether an id names one pattern that a person could study. */
 export const isTeachable = (id: string, rules: Rules): boolean =>
-  id !== "" && id !== NOVEL && id !== SPELLING && !/catch-all/i.test(rules.get(id)?.text ?? "");
+  !["", NOVEL, SPELLING, "portuguese-word"].includes(id) && !/catch-all/i.test(rules.get(id)?.text ?? "");

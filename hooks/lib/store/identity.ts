@@ -42,6 +42,9 @@ export const cardKey = (pair: Pair): string => digest("card", ...mistakeOf(pair)
 
 export const lessonKey = (sentence: string): string => digest("lesson", sentence);
 
+/** An answer in the quiz of /english. */
+export const quizKey = (turnId: string, rule: string): string => digest("quiz", turnId, rule);
+
 /** Stands for a turn and all its corrections. */
 export const wholeTurnKey = (turnId: string): string => digest("whole turn", turnId);
 

@@ -53,6 +53,7 @@ const FORMAT_2 = [
 const FORMAT_3 = [
   "alter table notes add column bullet_key text",
   "alter table answers add column kind text",
+  "alter table turns add column quiz integer",
   // The streak walks back through these, one day at a time.
   "create index answers_by_time on answers(ts)",
   "create index notes_by_drill on notes(drilled_at) where drilled_at is not null",

@@ -1,0 +1,72 @@
+import { expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
+import { ROOT, sandbox } from "../support/sandbox.ts";
+import { comment, daysAgo, promptLine, replyLine, userLine, withNotes } from "../support/transcripts.ts";
+
+const judged = (item) => `Good. Now the next one.\n\n${comment(JSON.stringify([item]))}`;
+const RIGHT = judged({ practice: "missing-subject", right: true });
+const results = (box) => box.sql("select result from answers order by result").map(({ result }) => result);
+const wordsInRate = async (box) => (await box.json(["progress"])).months.reduce((sum, { words }) => sum + words, 0);
+
+test("answers count toward today and the streak, once, and their words stay out of the rate", async () => {
+  const box = sandbox();
+  const chat = box.session();
+  await box.hook(chat.turn(withNotes("a slip")));
+  for (const reply of [RIGHT, judged({ practice: "used-to" }), judged({ practice: "used-to", right: false }), RIGHT]) {
+    await box.hook(chat.turn(reply, { flushed: false }));
+    chat.add(replyLine(reply));
+  }
+  await box.hook(chat.end);
+  await box.cli(["backfill"]);
+  expect([results(box), box.wrongs(), await wordsInRate(box), box.log()]).toEqual([
+    ["missed", "right", "right"],
+    ["a slip"],
+    4,
+    "",
+  ]);
+  expect(await box.json(["status"])).toMatchObject({ due: 7, streak: 1 });
+});
+
+test.each([
+  [{ Practice: "Missing_Subject", Right: "yes" }, ["right"]],
+  [{ practise: "used-to", correct: 0 }, ["missed"]],
+  [{ quiz: { practice: "used-to", result: "wrong" } }, ["missed"]],
+  [{ practice: "used-to", right: false, wrong: "I use to", correct: "I usually" }, ["missed"]],
+  [{ practice: "used-to", right: "maybe" }, []],
+])("%j is read loosely, and is never a correction", async (item, expected) => {
+  const box = sandbox();
+  await box.say(judged(item));
+  expect([results(box), box.wrongs()]).toEqual([expected, []]);
+});
+
+test("machines that saw the turn at other times, or without its reply, agree after an exchange", async () => {
+  const [live, late, early] = [sandbox(), sandbox(), sandbox()];
+  const at = daysAgo(0.01);
+  await live.hook({ prompt_id: "turn", last_assistant_message: RIGHT });
+  late.session().add(promptLine("It is slow", { id: "turn", at }), replyLine(RIGHT));
+  await late.cli(["backfill"]);
+  await early.say("Let me see.", { id: "turn", at });
+  expect(await wordsInRate(early)).toBe(4);
+  for (const box of [live, late]) await early.cli(["import", "-"], { input: await box.cli(["export"]) });
+  expect([results(early), await wordsInRate(early)]).toEqual([["right"], 0]);
+});
+
+test("an older client's turn has two ids, and still one answer", async () => {
+  const box = sandbox();
+  await box.hook({ prompt_id: "from the payload", last_assistant_message: RIGHT });
+  box.session().add(userLine("It is slow", { promptId: "from the payload" }), replyLine(RIGHT));
+  await box.cli(["backfill"]);
+  expect(results(box)).toEqual(["right"]);
+});
+
+test("the skill's own examples are read, and its commands run with no history", async () => {
+  const box = sandbox();
+  await box.cli(["setup"]);
+  const skill = readFileSync(`${ROOT}/bin/skills/english/SKILL.md`, "utf8");
+  for (const [json] of skill.matchAll(/\[\{.*\}\]/g)) await box.say(comment(json));
+  expect([results(box), box.sql("select quiz from turns")]).toEqual([["right"], [{ quiz: 1 }, { quiz: 1 }]]);
+  for (const [, command] of skill.matchAll(/!`(.+)`/g)) {
+    expect(skill).toContain(`Bash(${command.split(" ", 2).join(" ")}:*)`);
+    expect(await box.run(["sh", "-c", command])).toMatchObject({ code: 0, err: "" });
+  }
+});
