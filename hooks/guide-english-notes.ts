@@ -1,8 +1,7 @@
 // The SessionStart and UserPromptSubmit hook. If anything is wrong, it says nothing and lets the prompt through.
 import { readPayload } from "./lib/claude/payload.ts";
-import { causeOf } from "./lib/errors.ts";
+import { causeOf, log } from "./lib/files.ts";
 import { guide } from "./lib/guide.ts";
-import { log } from "./lib/log.ts";
 
 try {
   const answer = guide(await readPayload());

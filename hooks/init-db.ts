@@ -1,6 +1,5 @@
 // Creates or migrates the database by hand. The hook does the same by itself.
-import { causeOf } from "./lib/errors.ts";
-import { databasePath } from "./lib/paths.ts";
+import { causeOf, databasePath } from "./lib/files.ts";
 import { openDatabase } from "./lib/store/database.ts";
 
 try {

@@ -1,8 +1,7 @@
 // The Stop and SessionEnd hook. Any output, or any exit code but 0, would disturb the user's work.
 import { capture } from "./lib/capture.ts";
 import { readPayload } from "./lib/claude/payload.ts";
-import { causeOf } from "./lib/errors.ts";
-import { log } from "./lib/log.ts";
+import { causeOf, log } from "./lib/files.ts";
 
 try {
   await capture(await readPayload());

@@ -1,6 +1,5 @@
-// The one table that drives dispatch, help and completion. Each command's code is in commands/<name>.ts.
-import { type Arguments, type Flag, UsageError } from "./arguments/parse.ts";
-import { didYouMean } from "./arguments/suggest.ts";
+// The one table of commands, which drives dispatch, help and completion.
+import { type Arguments, didYouMean, FLAGS, type Flag, UsageError } from "./arguments.ts";
 
 export interface Command {
   /** `<x>` is required, `[x]` is optional, and `…` repeats. */
@@ -16,26 +15,17 @@ const FILTERS: Flag[] = [...PERIOD, "rule"];
 const REPORT: Flag[] = ["json", ...FILTERS];
 
 /** In the order of the help. */
-export const GROUPS: Record<string, Record<string, Command>> = {
+const GROUPS: Record<string, Record<string, Command>> = {
   "Every day": {
     status: { summary: "your week, your focus, and what to do next", flags: ["json", "short"], example: "--short" },
-    drill: {
-      args: "[N]",
-      summary: "today's ten questions, or N questions",
-      flags: FILTERS,
-      example: "5 --since 2w",
-    },
+    drill: { args: "[N]", summary: "today's ten questions, or N questions", flags: FILTERS, example: "5 --since 2w" },
     explain: {
       args: "[rule_id|id]",
       summary: "a rule's lesson, with your own mistakes",
       flags: ["json", ...PERIOD, "focus"],
       example: "present-perfect",
     },
-    progress: {
-      summary: "are you improving, and what to study",
-      flags: [...REPORT, "weekly"],
-      example: "--weekly",
-    },
+    progress: { summary: "are you improving, and what to study", flags: [...REPORT, "weekly"], example: "--weekly" },
   },
   "Your mistakes": {
     top: { args: "[N=15]", summary: "the rules you break most", flags: REPORT, example: "5 --since 30d" },
@@ -109,3 +99,38 @@ export function checkUsage(name: string, { args, flags }: Arguments): void {
   const extra = command.args?.includes("…") ? undefined : args[command.args ? 1 : 0];
   if (extra !== undefined) throw new UsageError(`${name} does not take "${extra}"`);
 }
+
+const row = (name: string, meaning: string): string => `  ${name.padEnd(26)} ${meaning}`;
+
+function optionRow(flag: Flag): string {
+  const [value, meaning] = FLAGS[flag];
+  return row(`--${flag} ${value}`, meaning);
+}
+
+/** For one command, or else for all. */
+export function helpText(name = ""): string {
+  const command = Object.hasOwn(COMMANDS, name) && COMMANDS[name];
+  return (command ? commandHelp(name, command) : generalHelp()).join("\n");
+}
+
+const generalHelp = (): string[] => [
+  "Usage: eng-stats <command> [options]",
+  "",
+  ...Object.entries(GROUPS).flatMap(([title, commands]) => [
+    `${title}:`,
+    ...Object.entries(commands).map(([name, { args = "", summary }]) => row(`${name} ${args}`, summary)),
+    "",
+  ]),
+  "Options (eng-stats <command> --help shows which ones a command takes):",
+  ...(Object.keys(FLAGS) as Flag[]).map(optionRow),
+];
+
+const commandHelp = (name: string, { args, summary, flags, example }: Command): string[] => [
+  ["Usage: eng-stats", name, args, flags && "[options]"].filter(Boolean).join(" "),
+  "",
+  `${summary.replace(/^./, (first) => first.toUpperCase())}.`,
+  ...(flags ? ["", "Options:", ...flags.map(optionRow)] : []),
+  "",
+  "Example:",
+  `  eng-stats ${name} ${example}`,
+];

@@ -1,11 +1,10 @@
 // Opens the user's stored history for a command.
 import { existsSync } from "node:fs";
-import { causeOf } from "../../hooks/lib/errors.ts";
-import { databasePath } from "../../hooks/lib/paths.ts";
+import { causeOf, databasePath } from "../../hooks/lib/files.ts";
 import { type Database, openDatabase, openIfPresent, waitForLocks } from "../../hooks/lib/store/database.ts";
 import { pendingFiles, storePending } from "../../hooks/lib/store/pending.ts";
-import { wipeTraces } from "./queries/forget.ts";
-import { warn } from "./terminal/output.ts";
+import { wipeTraces } from "./queries/edits.ts";
+import { warn } from "./terminal.ts";
 
 export const NO_DATA_YET =
   "No mistakes stored yet. Write to Claude Code in English, or run eng-stats backfill. eng-stats doctor checks the setup.";

@@ -1,12 +1,18 @@
 // Dispatch, and the only error boundary.
-import { causeOf, codeOf } from "../../hooks/lib/errors.ts";
-import { databasePath } from "../../hooks/lib/paths.ts";
+import { causeOf, codeOf, databasePath } from "../../hooks/lib/files.ts";
 import manifest from "../../package.json";
-import { type Arguments, parseArguments, UsageError } from "./arguments/parse.ts";
-import { checkUsage } from "./commands.ts";
-import { helpText } from "./help.ts";
-import { print, warn } from "./terminal/output.ts";
-import { onTerminal } from "./terminal/style.ts";
+import { parseArguments, UsageError } from "./arguments.ts";
+import { checkUsage, helpText } from "./commands.ts";
+import { onTerminal, print, warn } from "./terminal.ts";
+
+/** Any other command has a file of its own name in commands/. */
+const SHARED_FILES = {
+  reports: ["top", "calques", "search", "by-project", "by-month", "recent", "count"],
+  rules: ["rule"],
+  pause: ["resume"],
+  edits: ["forget", "retag"],
+  exchange: ["export", "import"],
+};
 
 async function main(): Promise<void> {
   const { args: words, flags } = parseArguments(process.argv.slice(2));
@@ -16,9 +22,10 @@ async function main(): Promise<void> {
   if (flags.help || (typed === undefined && !onTerminal())) return print(helpText(typed));
   const name = typed ?? "status";
   checkUsage(name, { args, flags });
+  const [file = name] = Object.entries(SHARED_FILES).find(([, names]) => names.includes(name)) ?? [];
   // Loading every command would cost each of them about 10 ms.
-  const command: { run: (given: Arguments) => unknown } = await import(`./commands/${name}.ts`);
-  await command.run({ args, flags });
+  const { default: runners } = await import(`./commands/${file}.ts`);
+  await runners[name]({ args, flags });
 }
 
 try {

@@ -1,20 +1,16 @@
 // One run of the Stop hook: the payload and the transcript together, into the database or aside.
-import { attendedNow } from "./claude/attendance.ts";
-import { type Cursor, newCursor } from "./claude/cursor.ts";
-import type { Payload } from "./claude/payload.ts";
-import { openProject, projectName } from "./claude/project.ts";
-import { readTurns } from "./claude/transcript.ts";
+import { attendedNow, openProject, type Payload, projectName } from "./claude/payload.ts";
+import { type Cursor, newCursor, readTurns } from "./claude/transcript.ts";
+import { mayHoldNotes } from "./english/comment.ts";
 import { readNotes } from "./english/notes.ts";
 import { loadRules } from "./english/rules.ts";
-import { mayHoldNotes } from "./english/sentinel.ts";
-import { causeOf, codeOf } from "./errors.ts";
-import { log } from "./log.ts";
+import { causeOf, codeOf, log } from "./files.ts";
 import { pauseChecker } from "./pauses.ts";
-import { loadCursor, saveCursor } from "./store/cursors.ts";
 import { openDatabase, transact } from "./store/database.ts";
-import { setAside, storePending } from "./store/pending.ts";
+import { madeUpTurnId } from "./store/identity.ts";
+import { loadCursor, saveCursor, setAside, storePending } from "./store/pending.ts";
 import { storeTurns } from "./store/turns.ts";
-import { timestamp } from "./text/time.ts";
+import { timestamp } from "./time.ts";
 import type { Turn } from "./turn.ts";
 
 /** Claude Code allows a SessionEnd hook 1.5 s in all. */
@@ -74,7 +70,7 @@ export function turnAdmitter(): (turn: Turn) => Turn | undefined {
 function stoppedTurn({ promptId, session, model, reply = "" }: Payload, cursor: Cursor, read: Turn[]): Turn {
   const { turn: open, project } = cursor;
   const isOpenTurn = open && (!promptId || promptId === open.id || promptId === open.alias);
-  const id = promptId ?? `${session}@${Bun.hash(reply)}`;
+  const id = promptId ?? madeUpTurnId(session, null, reply);
   const time = Date.now();
   const unseen = { id, time, ts: timestamp(time), session_id: session, project, model, words: null, attended: null };
   const turn = isOpenTurn ? open : unseen;

@@ -1,4 +1,66 @@
-import { chmodSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+// Our own files: where each one is, how it is written, and the log of what went wrong.
+import {
+  appendFileSync,
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { maskSecrets } from "./text.ts";
+
+// Bun adds the open project's .env to the environment, and that file must not steer us.
+const DOTENV = /^\.env(\.(development|production|test))?(\.local)?$/;
+/** The environment that the process started with. macOS has no such file. */
+const ORIGINAL = "/proc/self/environ";
+
+/** The value of a variable that the user or Claude Code set. */
+export function variable(name: string, original: string = ORIGINAL): string | undefined {
+  const value = process.env[name];
+  if (!value) return undefined;
+  // eng-stats starts Bun with this flag, and then Bun reads no .env.
+  if (process.execArgv.includes("--env-file=/dev/null")) return value;
+  const isInherited = existsSync(original)
+    ? `\0${readFileSync(original, "latin1")}`.includes(`\0${name}=`)
+    : !readdirSync(".").some((file) => DOTENV.test(file) && mentions(file, name));
+  return isInherited ? value : undefined;
+}
+
+function mentions(file: string, name: string): boolean {
+  try {
+    // Reading a pipe would wait for ever.
+    return statSync(file).isFile() && readFileSync(file, "utf8").includes(name);
+  } catch {
+    // Bun could not read it either.
+    return false;
+  }
+}
+
+export const PACKAGE_ROOT: string = resolve(import.meta.dir, "../..");
+
+export const home = (): string => process.env.HOME || homedir();
+
+/** Values from settings.json meet no shell, so their `~` is still there. */
+export const absolutePath = (path: string, base = "."): string =>
+  path.startsWith("~/") ? join(home(), path.slice(2)) : resolve(base, path);
+
+export const tilde = (path: string): string => (path.startsWith(`${home()}/`) ? `~${path.slice(home().length)}` : path);
+
+/** Where Claude Code keeps its settings, CLAUDE.md and transcripts. */
+export const configDir = (): string => absolutePath(variable("CLAUDE_CONFIG_DIR") ?? "~/.claude");
+
+// One learner has one history, so our own files ignore CLAUDE_CONFIG_DIR.
+export const databasePath = (): string => absolutePath(variable("ENGLISH_NOTES_DB") ?? "~/.claude/english-notes.db");
+export const logPath = (): string => absolutePath("~/.claude/english-notes.log");
+export const pausesPath = (): string => absolutePath("~/.claude/english-notes.pauses.json");
+export const pausedTurnsPath = (): string => absolutePath("~/.claude/english-notes.paused-turns");
+export const transcriptsFolder = (): string => join(configDir(), "projects");
 
 export const readIfPresent = (path: string, encoding: BufferEncoding = "utf8"): string =>
   existsSync(path) ? readFileSync(path, encoding) : "";
@@ -12,5 +74,29 @@ export function replaceFile(path: string, content: string | Buffer, mode = 0o600
     renameSync(draft, path);
   } finally {
     rmSync(draft, { force: true });
+  }
+}
+
+export const causeOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** Such as ENOENT or SQLITE_BUSY. Empty if the error has none. */
+export const codeOf = (error: unknown): string => (error instanceof Error && "code" in error ? String(error.code) : "");
+
+export const codedError = (code: string, message: string): Error => Object.assign(new Error(message), { code });
+
+const MAX_LOG_BYTES: number = 256 * 1024;
+
+/** A "note" is a small problem of normal use, so doctor does not report it. Never log the user's sentences. */
+export function log(level: "error" | "note", message: string): void {
+  const path = logPath();
+  const line = maskSecrets(message.slice(0, 2000)).replace(/\p{Cc}+/gu, " ");
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    appendFileSync(path, `${new Date().toISOString().slice(0, 19)}Z ${level}: ${line}\n`, { mode: 0o600 });
+    if (statSync(path).size <= MAX_LOG_BYTES) return;
+    const newerHalf = readFileSync(path).subarray(-MAX_LOG_BYTES / 2);
+    writeFileSync(path, newerHalf.subarray(newerHalf.indexOf("\n") + 1));
+  } catch {
+    // There is nowhere left to report to.
   }
 }

@@ -1,11 +1,7 @@
 // What Claude is told before it replies (the focus, or that the notes are off), and the user's daily reminder.
-import { attendedNow } from "./claude/attendance.ts";
-import type { Payload } from "./claude/payload.ts";
-import { openProject, projectName } from "./claude/project.ts";
+import { attendedNow, openProject, type Payload, projectName } from "./claude/payload.ts";
 import { loadRules } from "./english/rules.ts";
-import { variable } from "./environment.ts";
-import { causeOf } from "./errors.ts";
-import { log } from "./log.ts";
+import { causeOf, log, variable } from "./files.ts";
 import { isPaused, readPauses, rememberPaused } from "./pauses.ts";
 import { type Database, openIfPresent } from "./store/database.ts";
 import { claimReminder, focusRules } from "./store/today.ts";

@@ -1,13 +1,10 @@
 // When the notes were off. Past pauses stay, so that backfill skips their turns too.
 // They are not in the database, so they hold while it is locked and after it is rebuilt.
 import { appendFileSync } from "node:fs";
-import { isSameProject } from "./claude/project.ts";
-import { causeOf } from "./errors.ts";
-import { readIfPresent } from "./files.ts";
-import { log } from "./log.ts";
-import { pausedTurnsPath, pausesPath } from "./paths.ts";
-import { isFields, label, parseJson } from "./text/fields.ts";
-import { parseStored } from "./text/time.ts";
+import { isSameProject } from "./claude/payload.ts";
+import { causeOf, log, pausedTurnsPath, pausesPath, readIfPresent } from "./files.ts";
+import { isFields, label, parseJson } from "./text.ts";
+import { parseStored } from "./time.ts";
 import type { Turn } from "./turn.ts";
 
 export interface Pause {

@@ -1,6 +1,14 @@
-export interface Correction {
+// A turn and what is found in it, as the rest of the code sees them.
+
+export interface Fix {
   wrong: string;
   correct: string;
+}
+
+/** The same, where a side may be missing. */
+export type Pair = { wrong?: string | null; correct?: string | null };
+
+export interface Correction extends Fix {
   /** An id of the taxonomy, or `novel`. */
   rule_id: string;
   category: string | null;
@@ -8,8 +16,8 @@ export interface Correction {
   explanation: string;
   /** The JSON object or the bullet, as received. */
   raw: string;
-  /** What its bullet quoted, which may be other words than the JSON's. */
-  bullet?: { wrong: string; correct: string };
+  /** What its bullet quoted, if it had one. The JSON may quote other words. */
+  bullet?: Fix;
 }
 
 /** What Claude said of an answer in the quiz of /english. */

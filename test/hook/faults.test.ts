@@ -156,7 +156,7 @@ test("without /proc, a .env that is a pipe or a dead link is passed over", async
   await box.run(["sh", "-c", "mkfifo .env; ln -s gone .env.local; echo SECOND=b > .env.test"]);
   box.write(
     "probe.ts",
-    `import { variable } from "${ROOT}/hooks/lib/environment.ts";
+    `import { variable } from "${ROOT}/hooks/lib/files.ts";
     process.chdir("${box.project}");
     console.log(variable("FIRST", "/no/proc"), variable("SECOND", "/no/proc"));`,
   );

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { checkSettings } from "../../bin/cli/doctor/hooks.ts";
+import { findBlock } from "../../bin/cli/install/checks.ts";
 import { managedPaths } from "../../bin/cli/install/settings.ts";
 import { ROOT, sandbox } from "../support/sandbox.ts";
 import { comment, daysAgo, withNotes } from "../support/transcripts.ts";
@@ -205,7 +205,7 @@ test.each([
 ])("the policy in %s, %j, is a %s", (name, policy, status) => {
   const box = sandbox();
   box.write(name, JSON.stringify(policy));
-  expect(checkSettings(managedPaths([box.home])).status).toBe(status);
+  expect(findBlock(managedPaths([box.home]))?.status ?? "ok").toBe(status);
 });
 
 test("a pause does not fail the sample turn", async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { toClauses } from "../../hooks/lib/english/clauses.ts";
+import { toClauses } from "../../bin/cli/study/cards.ts";
 
 const toNote = (text) => ({ wrong: text.split(" → ")[0], correct: text.split(" → ")[1], rule_id: "any" });
 const joined = (notes) =>

@@ -2,8 +2,7 @@ import { expect, test } from "bun:test";
 import { readdirSync, readFileSync } from "node:fs";
 import { grade } from "../../bin/cli/study/grading.ts";
 import { isAlreadyRight, readLesson } from "../../bin/cli/study/lessons.ts";
-import { parseRules } from "../../hooks/lib/english/rule-file.ts";
-import { isTeachable } from "../../hooks/lib/english/rules.ts";
+import { isTeachable, parseRules } from "../../hooks/lib/english/rules.ts";
 import { ROOT } from "../support/sandbox.ts";
 
 const rules = new Map(

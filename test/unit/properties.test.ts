@@ -1,11 +1,11 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
+import { diff } from "../../bin/cli/diff.ts";
 import { readNotes } from "../../hooks/lib/english/notes.ts";
 import { loadRules } from "../../hooks/lib/english/rules.ts";
 import { countEnglishWords } from "../../hooks/lib/english/words.ts";
 import { openIfPresent } from "../../hooks/lib/store/database.ts";
 import { storeTurns } from "../../hooks/lib/store/turns.ts";
-import { diff } from "../../hooks/lib/text/diff.ts";
 import { extractCorrections } from "../support/notes.ts";
 import { comment, correction, withNotes } from "../support/transcripts.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
-import { parseRules } from "../../hooks/lib/english/rule-file.ts";
+import { parseRules } from "../../hooks/lib/english/rules.ts";
 import { extractCorrections } from "../support/notes.ts";
 import { ROOT, sandbox } from "../support/sandbox.ts";
 import { withNotes } from "../support/transcripts.ts";

@@ -16,11 +16,9 @@ const LAYERS = [
   /^bin\//,
   /^hooks\/[\w-]+\.ts/,
   /^hooks\/lib\/(capture|guide|pauses)\.ts/,
-  /^hooks\/lib\/store\//,
-  /^hooks\/lib\/claude\//,
+  /^hooks\/lib\/(store|claude)\//,
   /^hooks\/lib\/english\//,
   /^hooks\/lib\/\w+\.ts/,
-  /^hooks\/lib\/text\//,
 ];
 const layerOf = (file) => LAYERS.findIndex((pattern) => pattern.test(file));
 
@@ -37,6 +35,12 @@ test("imports go down the layers, and never in a circle", () => {
     done.add(file);
   };
   for (const file of files) visit(file, []);
+});
+
+test("hooks/lib has only files that a hook loads", () => {
+  const loaded = new Set(files.filter((file) => /^hooks\/[\w-]+\.ts/.test(file)));
+  for (const file of loaded) for (const next of importsOf(file)) loaded.add(next);
+  expect(files.filter((file) => file.startsWith("hooks/") && !loaded.has(file))).toEqual([]);
 });
 
 test("only the store and the queries have SQL", () => {

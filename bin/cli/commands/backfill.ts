@@ -1,23 +1,20 @@
 // Reads past transcripts through the hook's own reader and store.
-import { existsSync } from "node:fs";
-import { basename } from "node:path";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
 import { turnAdmitter } from "../../../hooks/lib/capture.ts";
-import { newCursor } from "../../../hooks/lib/claude/cursor.ts";
-import { readTurns } from "../../../hooks/lib/claude/transcript.ts";
-import { findTranscripts, transcriptsFolder } from "../../../hooks/lib/claude/transcript-files.ts";
-import { causeOf, codeOf } from "../../../hooks/lib/errors.ts";
+import { newCursor, readTurns } from "../../../hooks/lib/claude/transcript.ts";
+import { causeOf, codeOf, transcriptsFolder } from "../../../hooks/lib/files.ts";
 import { transact } from "../../../hooks/lib/store/database.ts";
 import { storeTurns } from "../../../hooks/lib/store/turns.ts";
 import type { Turn } from "../../../hooks/lib/turn.ts";
-import type { Arguments } from "../arguments/parse.ts";
+import type { Arguments } from "../arguments.ts";
 import { openHistory } from "../history.ts";
-import { say, warn, write } from "../terminal/output.ts";
-import { onTerminal, plain, plural } from "../terminal/style.ts";
+import { onTerminal, plain, plural, say, warn, write } from "../terminal.ts";
 
 /** Each commit rewrites most index pages, so they should be few; but a live hook must not wait long for the lock. */
 const TURNS_PER_TRANSACTION = 2000;
 
-export async function run({ args }: Arguments): Promise<void> {
+async function runBackfill({ args }: Arguments): Promise<void> {
   const missing = args.find((path) => !existsSync(path));
   if (missing !== undefined) throw new Error(`${missing}: no such file or folder`);
   const roots = args.length ? args : [transcriptsFolder()];
@@ -67,3 +64,29 @@ export async function run({ args }: Arguments): Promise<void> {
 function showProgress(text: string): void {
   if (onTerminal()) write(`\r${text.padEnd(39)}\r`);
 }
+
+/** Oldest first, so that a conversation is read before its forks. Bun.Glob would stop at the first unreadable folder. */
+function findTranscripts(roots: string[], skip: (path: string, error: unknown) => void): string[] {
+  const files: { path: string; born: number }[] = [];
+  const seen = new Set<string>();
+  const visit = (given: string): void => {
+    try {
+      const path = realpathSync(given);
+      if (seen.has(path)) return;
+      seen.add(path);
+      const stats = statSync(path);
+      if (!stats.isDirectory()) files.push({ path, born: Math.min(stats.birthtimeMs || Infinity, stats.mtimeMs) });
+      else {
+        for (const entry of readdirSync(path, { withFileTypes: true })) {
+          if (!entry.isFile() || entry.name.endsWith(".jsonl")) visit(join(path, entry.name));
+        }
+      }
+    } catch (error) {
+      skip(given, error);
+    }
+  };
+  roots.forEach(visit);
+  return files.sort((a, b) => a.born - b.born || (a.path < b.path ? -1 : 1)).map(({ path }) => path);
+}
+
+export default { backfill: runBackfill };

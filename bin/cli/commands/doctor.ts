@@ -1,12 +1,211 @@
 // A hook that never complains can be dead for months. This says whether it is.
-import type { Arguments } from "../arguments/parse.ts";
-import { printResults, runChecks } from "../doctor/checks.ts";
-import { print } from "../terminal/output.ts";
-import { toJson } from "../terminal/style.ts";
+// After the list come the checks of the contract and of the data. Those of the install are in install/checks.ts.
+import { existsSync } from "node:fs";
+import { SENTINEL } from "../../../hooks/lib/english/comment.ts";
+import {
+  loadRules,
+  localRulesPath,
+  normalizeId,
+  parseRules,
+  RULE_FORM,
+  rulesPath,
+} from "../../../hooks/lib/english/rules.ts";
+import { causeOf, codeOf, databasePath, logPath, readIfPresent, tilde } from "../../../hooks/lib/files.ts";
+import { activePauses } from "../../../hooks/lib/pauses.ts";
+import { type Database, NEWER_FORMAT, openDatabase, openIfPresent } from "../../../hooks/lib/store/database.ts";
+import { turnKey } from "../../../hooks/lib/store/identity.ts";
+import { pendingFiles, readPending } from "../../../hooks/lib/store/pending.ts";
+import { REBUILD_INDEX } from "../../../hooks/lib/store/schema.ts";
+import { daysAgo, localTime } from "../../../hooks/lib/time.ts";
+import type { Arguments } from "../arguments.ts";
+import {
+  checkBun,
+  checkCapture,
+  checkClient,
+  checkHooks,
+  checkLinks,
+  checkPath,
+  checkPrompts,
+  checkSettings,
+  type Finding,
+  failure,
+  ok,
+  RECENT_DAYS,
+  RUN_SETUP,
+  warning,
+} from "../install/checks.ts";
+import { claudeMdPath, IMPORT_LINE, loadInstructions } from "../install/claude-md.ts";
+import { allSettingsPaths, readSettings } from "../install/settings.ts";
+import { assertSound, assertWritable, indexMatches, newestTime } from "../queries/health.ts";
+import { paint, plain, plural, print, say, toJson } from "../terminal.ts";
+import { describePause } from "./pause.ts";
 
-export function run({ flags }: Arguments): void {
+type Result = Finding & { check: string };
+
+const CHECKS: Record<string, () => Finding> = {
+  links: checkLinks,
+  bun: checkBun,
+  client: checkClient,
+  hooks: checkHooks,
+  settings: checkSettings,
+  contract: checkContract,
+  taxonomy: checkTaxonomy,
+  rules: checkRules,
+  capture: checkCapture,
+  database: checkDatabase,
+  "search index": checkSearchIndex,
+  waiting: checkWaiting,
+  pauses: checkPauses,
+  prompts: () => withDatabase(checkPrompts),
+  log: checkLog,
+  "last turn": () => checkLast("turns"),
+  "last correction": () => checkLast("notes"),
+  path: checkPath,
+};
+
+const COLORS = { ok: "green", warn: "yellow", fail: "red" } as const;
+
+export function runChecks(): Result[] {
+  return Object.entries(CHECKS).map(([check, run]) => {
+    try {
+      return { check, ...run() };
+    } catch (error) {
+      return { check, ...failure(causeOf(error), "repair that file") };
+    }
+  });
+}
+
+export function printResults(results: Result[]): void {
+  for (const { check, status, detail, fix } of results) {
+    const lead = `${paint(COLORS[status], status.padEnd(4))}  ${check.padEnd(17)}`;
+    say(plain(fix ? `${detail}. Fix: ${fix}` : detail), lead);
+  }
+}
+
+function runDoctor({ flags }: Arguments): void {
   const results = runChecks();
   if (flags.json) print(toJson(results));
   else printResults(results);
   if (results.some(({ status }) => status === "fail")) process.exitCode = 1;
 }
+
+/** Claude Code joins the lists of all settings files. */
+const excludedPatterns = (): string[] =>
+  allSettingsPaths()
+    .flatMap((path) => readSettings(path).claudeMdExcludes ?? [])
+    .map(String);
+
+/** Each contract shows the sentinel, and only the new one speaks of the notice. */
+const hasOldContract = (text: string): boolean =>
+  text.split(SENTINEL).length > text.split(/English\s+Notes\s+are\s+off/).length;
+
+function checkContract(): Finding {
+  const { written, visible, imports } = loadInstructions();
+  const useImport = `replace it with the line ${IMPORT_LINE}`;
+  const loaded = loadInstructions(excludedPatterns()).visible;
+  if (hasOldContract(loaded)) {
+    const fix = `delete the pasted copy from ${tilde(claudeMdPath())} or a file it imports, then ${RUN_SETUP}`;
+    return warning("an old pasted copy reaches the model; the new contract asks for shorter notes", fix);
+  }
+  if (loaded.includes(SENTINEL)) return ok("reaches the model");
+  if (visible.includes(SENTINEL)) {
+    const files = allSettingsPaths().filter((path) => readSettings(path).claudeMdExcludes);
+    return failure("claudeMdExcludes drops it here", `edit that setting in ${files.map(tilde).join(" or ")}`);
+  }
+  if (written.includes(SENTINEL)) {
+    return failure("its example is an HTML comment outside a code fence, which Claude Code strips", useImport);
+  }
+  if (imports.some((path) => path.endsWith(".snippet"))) {
+    return failure("Claude Code silently ignores an import that ends in .snippet", useImport);
+  }
+  return failure(`${tilde(claudeMdPath())} does not load it`, RUN_SETUP);
+}
+
+function checkTaxonomy(): Finding {
+  const form = `write each rule as "${RULE_FORM}"`;
+  const hasLocalFile = readIfPresent(localRulesPath()).trim() !== "";
+  for (const path of hasLocalFile ? [rulesPath(), localRulesPath()] : [rulesPath()]) {
+    const { rules, unread } = parseRules(readIfPresent(path));
+    const lines = unread.map((number) => `line ${number}`).join(", ");
+    if (lines) return warning(`not read as a rule in ${tilde(path)}: ${lines}`, form);
+    if (!rules.length) return warning(`no rules in ${tilde(path)}`, `save it as UTF-8, and ${form}`);
+  }
+  return ok(plural(loadRules().size, "rule"));
+}
+
+function checkRules(): Finding {
+  const excludes = excludedPatterns();
+  const visible = normalizeId(loadInstructions(excludes).visible);
+  const unseen = [...loadRules().keys()].filter((id) => !visible.includes(id));
+  if (!unseen.length) return ok("reach the model");
+  const imports =
+    "make sure that the contract has the lines @~/.claude/english-rules.md and @~/.claude/english-rules.local.md";
+  const fix = excludes.length ? `${imports}, and that claudeMdExcludes does not drop it` : imports;
+  return warning(`${plural(unseen.length, "rule")} never shown to the model, such as ${unseen[0]}`, fix);
+}
+
+const isRecent = (ts: string): boolean => ts >= daysAgo(RECENT_DAYS);
+
+/** The database check reports a file that does not open, so the others only say that they could not look. */
+function withDatabase(check: (db: Database) => Finding): Finding {
+  try {
+    using db = openIfPresent();
+    return check(db);
+  } catch (error) {
+    return warning(`not checked: ${causeOf(error)}`, "see the database check");
+  }
+}
+
+function checkDatabase(): Finding {
+  if (!existsSync(databasePath())) return ok("the first turn will create it");
+  try {
+    using db = openDatabase();
+    assertSound(db);
+    assertWritable(db);
+    return ok(`${tilde(databasePath())} is sound`);
+  } catch (error) {
+    const [cause, code] = [causeOf(error), codeOf(error)];
+    if (/^SQLITE_(BUSY|LOCKED)/.test(code))
+      return warning(cause, "close the program that holds it; new mistakes wait on disk");
+    if (code === NEWER_FORMAT) return failure(cause, "update english-notes");
+    if (!/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return failure(cause, "make the file and its folder writable");
+    return failure(cause, "move the file away, then run eng-stats backfill; see docs/data.md");
+  }
+}
+
+function checkSearchIndex(): Finding {
+  const fix = `run sqlite3 ${tilde(databasePath())} "${REBUILD_INDEX}"`;
+  return withDatabase((db) =>
+    indexMatches(db) ? ok("matches the mistakes") : failure("does not match the mistakes", fix),
+  );
+}
+
+function checkWaiting(): Finding {
+  const turns = pendingFiles().flatMap(readPending);
+  if (!turns.length) return ok("nothing is waiting to be stored");
+  const { size } = new Set(turns.flatMap(({ id, corrections = [] }) => corrections.map((pair) => turnKey(id, pair))));
+  return warning(`${plural(size, "mistake")} waiting to be stored`, "run eng-stats count once the database is usable");
+}
+
+function checkPauses(): Finding {
+  const pauses = activePauses().map((pause) => describePause(pause).slice(0, -1));
+  return pauses.length ? warning(pauses.join(". "), "run eng-stats resume when you want them back") : ok("none");
+}
+
+function checkLog(): Finding {
+  const errors = [...readIfPresent(logPath()).matchAll(/^(\S+) error: (.*)/gm)].filter(([, ts = ""]) => isRecent(ts));
+  if (!errors.length) return ok(`no errors in ${RECENT_DAYS} days`);
+  const detail = `${plural(errors.length, "error")} in ${RECENT_DAYS} days; the last: ${errors.at(-1)?.[2]}`;
+  return warning(detail, `read ${tilde(logPath())}`);
+}
+
+function checkLast(table: "turns" | "notes"): Finding {
+  return withDatabase((db) => {
+    const ts = newestTime(db, table);
+    if (!ts) return ok("none yet");
+    if (isRecent(ts)) return ok(localTime(ts));
+    return warning(localTime(ts), "if you have used Claude Code since, run eng-stats backfill");
+  });
+}
+
+export default { doctor: runDoctor };

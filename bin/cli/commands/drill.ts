@@ -2,22 +2,20 @@
 import type { Database } from "../../../hooks/lib/store/database.ts";
 import type { Filter } from "../../../hooks/lib/store/filter.ts";
 import { answeredToday, DAILY_QUESTIONS } from "../../../hooks/lib/store/today.ts";
-import { localDay, parseStored } from "../../../hooks/lib/text/time.ts";
-import { isFiltered, readFilter } from "../arguments/filter.ts";
-import { type Arguments, positiveInteger } from "../arguments/parse.ts";
+import { localDay, parseStored } from "../../../hooks/lib/time.ts";
+import { type Arguments, isFiltered, positiveInteger, readFilter } from "../arguments.ts";
 import { NO_DATA_YET, openHistory } from "../history.ts";
+import { openPrompt } from "../prompt.ts";
 import { hasCorrections } from "../queries/reports.ts";
 import { type Card, loadCards } from "../study/cards.ts";
 import { readLesson } from "../study/lessons.ts";
 import { describeToday, planDrill, type Question, questionsLeft } from "../study/plan.ts";
 import { DRILL_KEYS, type Outcome, practise } from "../study/practise.ts";
-import { print, say } from "../terminal/output.ts";
-import { openPrompt } from "../terminal/prompt.ts";
-import { paint, plain } from "../terminal/style.ts";
+import { paint, plain, print, say } from "../terminal.ts";
 
 const TRY_THE_QUIZ = "To practise writing, type /english in Claude Code.";
 
-export async function run({ args: [n], flags }: Arguments): Promise<void> {
+async function runDrill({ args: [n], flags }: Arguments): Promise<void> {
   const given = n === undefined ? undefined : positiveInteger(n, "N");
   // A lesson can be practised with no history yet, and those answers need a file.
   using db = openHistory({ create: flags.rule !== undefined });
@@ -73,3 +71,5 @@ function whyEmpty(db: Database, filter: Filter, cards: Card[]): string {
   if (readLesson(filter.rule ?? "")) return `You did all the sentences of this lesson not long ago. ${TRY_THE_QUIZ}`;
   return hasCorrections(db) && isFiltered(filter) ? "No mistakes match." : NO_DATA_YET;
 }
+
+export default { drill: runDrill };

@@ -1,19 +1,15 @@
 // A rule's lesson, with the user's own mistakes under it.
 import { loadRules, NOVEL, type Rules } from "../../../hooks/lib/english/rules.ts";
 import type { Database } from "../../../hooks/lib/store/database.ts";
-import { mistakeOf } from "../../../hooks/lib/store/identity.ts";
 import { focusRules, STUDY_DAYS } from "../../../hooks/lib/store/today.ts";
-import { readFilter } from "../arguments/filter.ts";
-import { type Arguments, readIds, UsageError } from "../arguments/parse.ts";
-import { readRuleId } from "../arguments/rule-id.ts";
+import { type Arguments, readFilter, readIds, readRuleId, UsageError } from "../arguments.ts";
+import { showFix } from "../diff.ts";
 import { openHistory } from "../history.ts";
-import { correctionsWithIds } from "../queries/forget.ts";
+import { correctionsWithIds } from "../queries/edits.ts";
 import { storedRuleIds } from "../queries/reports.ts";
-import { type Example, examplesFor, latestExamples } from "../study/examples.ts";
+import { type Example, latestExamples } from "../study/cards.ts";
 import { isAlreadyRight, readLesson } from "../study/lessons.ts";
-import { showFix } from "../terminal/changes.ts";
-import { print, say } from "../terminal/output.ts";
-import { paint, plain, shellWord, toJson } from "../terminal/style.ts";
+import { paint, plain, print, say, shellWord, toJson } from "../terminal.ts";
 
 const EXAMPLES = 3;
 
@@ -26,16 +22,16 @@ interface Explained {
   examples: Example[];
 }
 
-/** A rule to explain, and the example to show first if the user named a correction. */
+/** A rule to explain, and the correction to show first if the user named one. */
 interface Topic {
   id: string;
-  first: Example[];
+  first: number[];
 }
 
 const NO_FOCUS = `No focus rule in the last ${STUDY_DAYS} days. Pick one from eng-stats rules, and name it after explain.`;
 const NOTHING: Explained = { rule_id: null, rule: null, lesson: null, practice: [], already_right: [], examples: [] };
 
-export function run({ args: [typed], flags }: Arguments): void {
+function runExplain({ args: [typed], flags }: Arguments): void {
   if (typed !== undefined && flags.focus) throw new UsageError("explain takes a rule or --focus, not both");
   using db = openHistory();
   const filter = readFilter(db, flags);
@@ -48,11 +44,7 @@ export function run({ args: [typed], flags }: Arguments): void {
       .filter((one) => !isAlreadyRight(one))
       .map(({ wrong, corrects }) => ({ wrong, answers: corrects }));
     const already_right = sentences.filter(isAlreadyRight).map(({ wrong }) => wrong);
-    const latest = latestExamples(db, { ...filter, rule: id }, EXAMPLES);
-    const examples = [
-      ...first,
-      ...latest.filter((other) => !first.some((one) => mistakeOf(one) === mistakeOf(other))),
-    ].slice(0, EXAMPLES);
+    const examples = latestExamples(db, { ...filter, rule: id }, EXAMPLES, first);
     return { rule_id: id, rule: rules.get(id)?.text || null, lesson: text, practice, already_right, examples };
   });
 
@@ -65,7 +57,7 @@ function readTopic(db: Database, rules: Rules, typed: string): Topic {
   if (!/^\d+$/.test(typed)) return { id: readRuleId(typed, rules, storedRuleIds(db)), first: [] };
   const [note] = correctionsWithIds(db, readIds([typed]));
   if (!note) throw new Error(`no mistake has id ${typed}; eng-stats recent shows the ids`);
-  return { id: note.rule_id || NOVEL, first: examplesFor(db, [note.id]) };
+  return { id: note.rule_id || NOVEL, first: [note.id] };
 }
 
 function printExplained({ rule_id, rule, lesson, examples }: Explained, at: number): void {
@@ -94,3 +86,5 @@ function printLesson(id: string, lesson: string): void {
     else say(line);
   }
 }
+
+export default { explain: runExplain };

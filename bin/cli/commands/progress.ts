@@ -1,16 +1,16 @@
 // Am I improving, and what do I study?
-import type { Fix } from "../../../hooks/lib/english/clauses.ts";
 import { loadRules } from "../../../hooks/lib/english/rules.ts";
 import type { Database } from "../../../hooks/lib/store/database.ts";
 import { type Filter, passes } from "../../../hooks/lib/store/filter.ts";
 import { focusRules, hitsByRule, studyPeriod } from "../../../hooks/lib/store/today.ts";
-import { DAY_MS, daysBefore, parseStored } from "../../../hooks/lib/text/time.ts";
-import { isFiltered, readFilter } from "../arguments/filter.ts";
-import type { Arguments } from "../arguments/parse.ts";
+import { DAY_MS, daysAgo, parseStored } from "../../../hooks/lib/time.ts";
+import type { Fix } from "../../../hooks/lib/turn.ts";
+import { type Arguments, isFiltered, readFilter } from "../arguments.ts";
+import { showFix } from "../diff.ts";
 import { NO_DATA_YET, openHistory } from "../history.ts";
-import { type CountedTurn, uncountedErrors } from "../queries/rates.ts";
-import { hasCorrections } from "../queries/reports.ts";
-import { latestExamples } from "../study/examples.ts";
+import { type CountedTurn, hasCorrections, uncountedErrors } from "../queries/reports.ts";
+import { latestExamples } from "../study/cards.ts";
+import { describeSide, describeTrend, describeVerdict } from "../study/comparison.ts";
 import { describeRule } from "../study/lessons.ts";
 import {
   type Comparison,
@@ -18,21 +18,17 @@ import {
   compareTrend,
   countingChange,
   mainModel,
+  ratedTurns,
   toPeriods,
   underRule,
 } from "../study/progress.ts";
-import { ratedTurns } from "../study/rate.ts";
 import { per100Words } from "../study/verdict.ts";
-import { showFix } from "../terminal/changes.ts";
-import type { Column } from "../terminal/columns.ts";
-import { describeSide, describeTrend, describeVerdict } from "../terminal/comparison.ts";
-import { print, say } from "../terminal/output.ts";
-import { paint, plain, plural, shellWord, toJson } from "../terminal/style.ts";
-import { printTable } from "../terminal/table.ts";
+import { type Column, printTable } from "../table.ts";
+import { paint, plain, plural, print, say, shellWord, toJson } from "../terminal.ts";
 
 const RATE: Column = { name: "per_100_words", bar: true, text: (row) => Number(row.per_100_words).toFixed(2) };
 
-export function run({ flags }: Arguments): void {
+function runProgress({ flags }: Arguments): void {
   const unit = flags.weekly ? "week" : "month";
   using db = openHistory();
   const filter = readFilter(db, flags);
@@ -101,7 +97,7 @@ function rulesToStudy(db: Database, filter: Filter, all: CountedTurn[]): Study {
   const current = studyPeriod(filter);
   const end = Math.min(Date.now(), current.until ? parseStored(current.until).getTime() : Infinity);
   const days = Math.max(1, Math.round((end - parseStored(current.since).getTime()) / DAY_MS));
-  const previous = { ...current, since: daysBefore(current.since, days), until: current.since };
+  const previous = { ...current, since: daysAgo(days, current.since), until: current.since };
   const previousHits = hitsByRule(db, previous);
   const turns = all.filter((turn) => passes({ ...current, since: previous.since }, turn));
   const items = focusRules(db, rules, filter).map(([rule_id, hits]) => ({
@@ -129,3 +125,5 @@ function printStudy({ days, turns, items }: Study): void {
   print();
   say(`To read the first lesson, run eng-stats explain ${shellWord(items[0]?.rule_id)}.`);
 }
+
+export default { progress: runProgress };

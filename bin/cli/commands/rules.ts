@@ -1,12 +1,25 @@
-import { loadRules, localRulesPath, ownRuleIds, RULE_FORM, type Rules } from "../../../hooks/lib/english/rules.ts";
-import { tilde } from "../../../hooks/lib/paths.ts";
+// `rules` lists every rule, and `rule` shows the mistakes under one.
+import {
+  BUNDLED_RULES,
+  loadRules,
+  localRulesPath,
+  RULE_FORM,
+  type Rules,
+  rulesIn,
+  rulesPath,
+} from "../../../hooks/lib/english/rules.ts";
+import { tilde } from "../../../hooks/lib/files.ts";
+import { mistakeOf } from "../../../hooks/lib/store/identity.ts";
 import { hitsByRule } from "../../../hooks/lib/store/today.ts";
-import { readFilter } from "../arguments/filter.ts";
-import type { Arguments } from "../arguments/parse.ts";
+import type { Pair } from "../../../hooks/lib/turn.ts";
+import { type Arguments, readFilter, readRuleId } from "../arguments.ts";
+import { showFix } from "../diff.ts";
 import { openHistory } from "../history.ts";
+import { correctionsOfRule, storedRuleIds } from "../queries/reports.ts";
 import { describeRule } from "../study/lessons.ts";
-import { print, say } from "../terminal/output.ts";
-import { paint, plain, toJson } from "../terminal/style.ts";
+import { EXPLANATION, HITS, ID, PROJECT, printTable, type Row, SENTENCES, TIME } from "../table.ts";
+import { layOut, onTerminal, paint, plain, print, say, shellWord, terminalHeight, toJson } from "../terminal.ts";
+import { printRows } from "./reports.ts";
 
 interface RuleRow {
   rule_id: string;
@@ -16,7 +29,7 @@ interface RuleRow {
   own: boolean;
 }
 
-export function run({ flags }: Arguments): void {
+function runRules({ flags }: Arguments): void {
   using db = openHistory();
   const hits = hitsByRule(db, readFilter(db, flags));
   const own = ownRuleIds();
@@ -47,3 +60,64 @@ function printRules(rows: RuleRow[], rules: Rules): void {
   say(`To add a rule or reword one, write a line like this in ${plain(tilde(localRulesPath()))}:`);
   say(RULE_FORM, "  ");
 }
+
+/** The rules that the user added or reworded. */
+function ownRuleIds(): Set<string> {
+  const idsIn = (path: string): Set<string> => new Set(rulesIn(path).map(({ id }) => id));
+  return idsIn(rulesPath()).difference(idsIn(BUNDLED_RULES)).union(idsIn(localRulesPath()));
+}
+
+const MOST_PROPOSALS = 10;
+
+function runRule({ args: [typed = ""], flags }: Arguments): void {
+  using db = openHistory();
+  const rules = loadRules();
+  const rule = readRuleId(typed, rules, storedRuleIds(db));
+  const rows = correctionsOfRule(db, { ...readFilter(db, flags), rule });
+  const proposals = countProposals(rows);
+  const isForAPerson = onTerminal() && !flags.json;
+  if (isForAPerson && rows.length) {
+    const listed = proposals.map(({ proposed, hits }) => `${plain(proposed)} (${hits})`).join(", ");
+    printOneScreen(rule, [headingOf(rule, rules), ...(listed ? [`Proposed ids: ${listed}`] : [])], rows);
+    return;
+  }
+  if (isForAPerson) say(`${headingOf(rule, rules)}\n`);
+  printRows(db, flags, [TIME, PROJECT, ...SENTENCES, EXPLANATION, ID], rows);
+  if (flags.json || !proposals.length) return;
+  print();
+  printTable([{ name: "proposed" }, HITS], proposals);
+}
+
+const headingOf = (rule: string, rules: Rules): string =>
+  [paint("bold", plain(rule)), plain(describeRule(rule, rules))].filter(Boolean).join(": ");
+
+const mostFirst = (rows: Row[], keyOf: (row: Row) => unknown): Row[][] =>
+  [...Map.groupBy(rows, keyOf).values()].sort((a, b) => b.length - a.length);
+
+function countProposals(rows: Row[]): Row[] {
+  const withProposal = rows.filter(({ proposed }) => proposed);
+  const groups = mostFirst(withProposal, ({ proposed }) => proposed).slice(0, MOST_PROPOSALS);
+  return groups.map((same) => ({ proposed: same[0]?.proposed, hits: same.length }));
+}
+
+/** Groups repeats, and stops before the heading would scroll away. */
+function printOneScreen(rule: string, heading: string[], rows: Row[]): void {
+  const footer = (left: number): string[] =>
+    layOut(`${left} more. To see all: eng-stats rule ${shellWord(rule)} | less`);
+  const lines = [...heading.flatMap((line) => layOut(line)), ""];
+  // The shell's own prompt takes lines too, above and below.
+  const room = terminalHeight() - footer(rows.length).length - 3;
+  let left = rows.length;
+  for (const same of mostFirst(rows, (row) => mistakeOf(row as Row & Pair))) {
+    const { wrong, correct, explanation, id, ts } = same[0] as Row;
+    const details = [plain(explanation), `(id ${id}, ${plain(ts).slice(0, 10)})`].filter(Boolean).join(" ");
+    const lead = `${same.length}×`.padStart(4).padEnd(5);
+    const block = [...layOut(showFix(wrong, correct), lead), ...layOut(paint("dim", details), " ".repeat(lead.length))];
+    if (lines.length + block.length > room) break;
+    lines.push(...block);
+    left -= same.length;
+  }
+  print([...lines, ...(left ? footer(left) : [])].join("\n"));
+}
+
+export default { rules: runRules, rule: runRule };

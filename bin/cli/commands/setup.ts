@@ -1,20 +1,18 @@
 // Installs or removes everything around the hooks.
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { findTranscripts, transcriptsFolder } from "../../../hooks/lib/claude/transcript-files.ts";
-import { databasePath, tilde } from "../../../hooks/lib/paths.ts";
+import { databasePath, tilde, transcriptsFolder } from "../../../hooks/lib/files.ts";
 import { databaseFiles, openDatabase } from "../../../hooks/lib/store/database.ts";
-import { type Arguments, type Flags, UsageError } from "../arguments/parse.ts";
-import { printResults, runChecks } from "../doctor/checks.ts";
+import { type Arguments, type Flags, UsageError } from "../arguments.ts";
 import { applyAll, type Change, makeFolder } from "../install/change.ts";
 import { planImport, planUnimport } from "../install/claude-md.ts";
-import { clientVersion, HOOKS, unknownEvents } from "../install/client.ts";
+import { clientVersion, HOOKS, unknownEvents } from "../install/hooks.ts";
 import { planLinks, planUnlinks } from "../install/links.ts";
-import { planHooks } from "../install/register.ts";
-import { print, say } from "../terminal/output.ts";
-import { plain } from "../terminal/style.ts";
+import { planHooks } from "../install/settings.ts";
+import { plain, print, say } from "../terminal.ts";
+import { printResults, runChecks } from "./doctor.ts";
 
-export function run({ flags }: Arguments): void {
+function runSetup({ flags }: Arguments): void {
   if (flags.remove && flags["show-payload"]) throw new UsageError("--remove and --show-payload do not go together");
   // Register hooks after linking their scripts; unregister them before unlinking.
   const changes = flags.remove
@@ -78,7 +76,9 @@ function checkAndAdvise(): void {
 }
 
 function nextStep(): string {
-  const hasTranscripts = findTranscripts([transcriptsFolder()], () => {}).length > 0;
+  const hasTranscripts = existsSync(transcriptsFolder()) && readdirSync(transcriptsFolder()).length > 0;
   const backfill = hasTranscripts ? "run eng-stats backfill to read your past conversations. Then " : "";
   return `Next: ${backfill}start a new Claude Code session and write in English. eng-stats shows what to study.`;
 }
+
+export default { setup: runSetup };

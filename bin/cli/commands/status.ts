@@ -1,25 +1,22 @@
 // One small screen: how it is going, and what to do next.
-import { openProject, projectName } from "../../../hooks/lib/claude/project.ts";
+import { openProject, projectName } from "../../../hooks/lib/claude/payload.ts";
 import { loadRules, type Rules } from "../../../hooks/lib/english/rules.ts";
 import { activePauses, isPaused, type Pause } from "../../../hooks/lib/pauses.ts";
 import type { Database } from "../../../hooks/lib/store/database.ts";
 import { EVERYTHING } from "../../../hooks/lib/store/filter.ts";
 import { focusRules } from "../../../hooks/lib/store/today.ts";
-import { localTime, timestamp } from "../../../hooks/lib/text/time.ts";
-import { type Arguments, type Flags, UsageError } from "../arguments/parse.ts";
-import { checkPrompts } from "../doctor/data.ts";
-import { whyCaptureStopped } from "../doctor/hooks.ts";
+import { localTime, timestamp } from "../../../hooks/lib/time.ts";
+import { type Arguments, type Flags, UsageError } from "../arguments.ts";
+import { showFix } from "../diff.ts";
 import { NO_DATA_YET, openHistory } from "../history.ts";
+import { checkPrompts, whyCaptureStopped } from "../install/checks.ts";
 import { hasCorrections } from "../queries/reports.ts";
-import { latestExamples } from "../study/examples.ts";
+import { latestExamples } from "../study/cards.ts";
+import { describeSide, describeVerdict, rateOf } from "../study/comparison.ts";
 import { describeToday, practiceStreak, questionsLeft } from "../study/plan.ts";
-import { beatenRules, compareEnds, weekTotal } from "../study/progress.ts";
-import { ratedTurns } from "../study/rate.ts";
-import { showFix } from "../terminal/changes.ts";
-import { describeSide, describeVerdict, rateOf } from "../terminal/comparison.ts";
-import { print, say } from "../terminal/output.ts";
-import { describePause } from "../terminal/pauses.ts";
-import { paint, plain, plural, toJson } from "../terminal/style.ts";
+import { beatenRules, compareEnds, ratedTurns, weekTotal } from "../study/progress.ts";
+import { paint, plain, plural, print, say, toJson } from "../terminal.ts";
+import { describePause } from "./pause.ts";
 
 const SHORT_WIDTH = 60;
 const MOST_BEATEN_SHOWN = 3;
@@ -32,7 +29,7 @@ interface Status {
   warnings: string[];
 }
 
-export function run({ flags }: Arguments): void {
+function runStatus({ flags }: Arguments): void {
   if (flags.short && flags.json) throw new UsageError("--short and --json do not go together");
   using db = openHistory();
   const rules = loadRules();
@@ -108,3 +105,5 @@ function printStatus(db: Database, rules: Rules, { focus, due, streak, pauses, w
 
 /** A very long sentence would push the rest off the screen. */
 const clip = (text: string): string => text.replace(/^(.{90}).+/su, "$1…");
+
+export default { status: runStatus };

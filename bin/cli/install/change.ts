@@ -12,9 +12,7 @@ import {
   statSync,
 } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { causeOf, codeOf } from "../../../hooks/lib/errors.ts";
-import { replaceFile } from "../../../hooks/lib/files.ts";
-import { tilde } from "../../../hooks/lib/paths.ts";
+import { causeOf, codeOf, replaceFile, tilde } from "../../../hooks/lib/files.ts";
 
 export interface Change {
   /** One line each; the first says what happens. */

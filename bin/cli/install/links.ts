@@ -10,9 +10,15 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { variable } from "../../../hooks/lib/environment.ts";
-import { readIfPresent } from "../../../hooks/lib/files.ts";
-import { absolutePath, configDir, home, PACKAGE_ROOT, tilde } from "../../../hooks/lib/paths.ts";
+import {
+  absolutePath,
+  configDir,
+  home,
+  PACKAGE_ROOT,
+  readIfPresent,
+  tilde,
+  variable,
+} from "../../../hooks/lib/files.ts";
 import { type Change, isLink, makeFolder } from "./change.ts";
 
 export interface Link {
@@ -66,8 +72,7 @@ const leadsTo = (path: string, source: string): boolean => existsSync(path) && r
 const isSameText = (a: string, b: string): boolean => readFileSync(a).equals(readFileSync(b));
 
 /** A script finds its modules beside its real path, so a copy of it cannot run. */
-export function works(link: Link): boolean {
-  const path = pathOf(link);
+export function works(path: string): boolean {
   const needsModules = /\.ts$|eng-stats$/.test(path);
   return existsSync(path) && (!needsModules || existsSync(join(realpathSync(path), "../../hooks/lib/capture.ts")));
 }

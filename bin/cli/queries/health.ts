@@ -1,5 +1,5 @@
 // What doctor asks of the database.
-import { codedError, codeOf } from "../../../hooks/lib/errors.ts";
+import { codedError, codeOf } from "../../../hooks/lib/files.ts";
 import { type Database, selectColumn } from "../../../hooks/lib/store/database.ts";
 
 export function assertSound(db: Database): void {

@@ -1,8 +1,8 @@
 // What the drill reads and writes. A card's box lives on its corrections, so it is exported and forgotten with them.
 import { type Database, execute, exists, select, selectColumn, transact } from "../../../hooks/lib/store/database.ts";
 import { type Filter, IN_IDS, matching, NEWEST_FIRST } from "../../../hooks/lib/store/filter.ts";
-import { cardKey, type KeyedNote, type Pair } from "../../../hooks/lib/store/identity.ts";
-import type { Answer } from "../../../hooks/lib/turn.ts";
+import { cardKey, type KeyedNote } from "../../../hooks/lib/store/identity.ts";
+import type { Answer, Pair } from "../../../hooks/lib/turn.ts";
 
 export interface CardNote {
   id: number;

@@ -1,9 +1,8 @@
 // Reads bin/lessons/<rule_id>.md. docs/learning.md has the format.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { normalizeId } from "../../../hooks/lib/english/rule-file.ts";
-import type { Rules } from "../../../hooks/lib/english/rules.ts";
-import { PACKAGE_ROOT } from "../../../hooks/lib/paths.ts";
+import { normalizeId, type Rules } from "../../../hooks/lib/english/rules.ts";
+import { PACKAGE_ROOT } from "../../../hooks/lib/files.ts";
 
 export interface Sentence {
   wrong: string;
@@ -12,7 +11,7 @@ export interface Sentence {
   reason?: string;
 }
 
-export interface Lesson {
+interface Lesson {
   /** The rule's reason, in one line. */
   title: string;
   text: string;

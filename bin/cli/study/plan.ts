@@ -4,10 +4,10 @@ import type { Database } from "../../../hooks/lib/store/database.ts";
 import { EVERYTHING } from "../../../hooks/lib/store/filter.ts";
 import { cardKey, lessonKey } from "../../../hooks/lib/store/identity.ts";
 import { answeredToday, DAILY_QUESTIONS, STUDY_DAYS } from "../../../hooks/lib/store/today.ts";
-import { daysAgo, midnight, parseStored, preciseNow } from "../../../hooks/lib/text/time.ts";
+import { daysAgo, midnight, parseStored, preciseNow } from "../../../hooks/lib/time.ts";
 import type { Answer } from "../../../hooks/lib/turn.ts";
 import { type CardNote, firstTries, lastPracticeBefore, wroteBetween } from "../queries/practice.ts";
-import { plural } from "../terminal/style.ts";
+import { plural } from "../terminal.ts";
 import { type Card, isDue, loadCards } from "./cards.ts";
 import { readLesson, type Sentence } from "./lessons.ts";
 
@@ -24,19 +24,6 @@ type OwnQuestion = Question & { card: Card };
 type Pool = Map<string, Question[]>;
 type Counts = Map<string, number>;
 
-/** Of ten questions, four are fresh mistakes, three are reviews and three are from lessons. */
-const PATTERN = [
-  "fresh",
-  "review",
-  "lesson",
-  "fresh",
-  "review",
-  "lesson",
-  "fresh",
-  "review",
-  "lesson",
-  "fresh",
-] as const;
 const FRESH_DAYS = 7;
 /** Days until a lesson's sentence may be asked again. */
 const REST_DAYS = { missed: 1, hinted: 1, right: 14, skipped: 14 };
@@ -55,11 +42,12 @@ export function planDrill(db: Database, cards: Card[], size: number, onlyRule: s
   const ruleOf = new Map([...own, ...sentences].map(({ key, rule }) => [key, rule]));
   const since = daysAgo(STUDY_DAYS);
   const asked = countEach(answers.filter(({ ts }) => ts >= since).flatMap(({ card }) => ruleOf.get(card) ?? []));
-  const choices = { fresh: [fresh], review: [reviews], lesson: lessons };
+  // The kinds take turns, so ten questions are four fresh mistakes, three reviews and three lesson sentences.
+  const kinds = [[fresh], [reviews], lessons];
   const plan: Question[] = [];
   while (plan.length < size) {
-    const kind = PATTERN[plan.length % PATTERN.length] ?? "fresh";
-    const pool = [...choices[kind], reviews, older, fresh, ...lessons].find(({ size }) => size);
+    const kind = kinds[(plan.length % DAILY_QUESTIONS) % kinds.length] ?? [];
+    const pool = [...kind, reviews, older, fresh, ...lessons].find(({ size }) => size);
     if (!pool) break;
     const next = takeNext(pool, asked, mistakes);
     asked.set(next.rule, (asked.get(next.rule) ?? 0) + 1);
@@ -74,7 +62,9 @@ function takeNext(pool: Pool, asked: Counts, mistakes: Counts): Question {
     const [questions, hits] = [asked.get(rule) ?? 0, mistakes.get(rule) ?? 0];
     return { rule, queue, hits, share: hits ? questions / hits : Infinity };
   });
-  const { rule, queue } = needs.reduce((a, b) => ((b.share - a.share || a.hits - b.hits) < 0 ? b : a));
+  const { rule, queue } = needs.reduce((a, b) =>
+    b.share < a.share || (b.share === a.share && b.hits > a.hits) ? b : a,
+  );
   if (queue.length === 1) pool.delete(rule);
   return queue.shift() as Question;
 }
@@ -97,14 +87,10 @@ function ownQuestion(card: Card, onlyRule: string | null): OwnQuestion {
 }
 
 /** In the order of their keys, which mixes the right sentences with the wrong ones. */
-function lessonQuestions(rule: string): Question[] {
-  const questions = (readLesson(rule)?.sentences ?? []).map((sentence) => ({
-    ...sentence,
-    key: lessonKey(sentence.wrong),
-    rule,
-  }));
-  return questions.sort((a, b) => inOrder(a.key, b.key));
-}
+const lessonQuestions = (rule: string): Question[] =>
+  (readLesson(rule)?.sentences ?? [])
+    .map((sentence) => ({ ...sentence, key: lessonKey(sentence.wrong), rule }))
+    .sort((a, b) => inOrder(a.key, b.key));
 
 const inOrder = (a = "", b = ""): number => Number(a > b) - Number(a < b);
 
@@ -136,11 +122,9 @@ function sortSentences(sentences: Question[], last: Map<string, Answer>): Pool[]
     const answer = last.get(key);
     return answer ? midnight(parseStored(answer.ts), REST_DAYS[answer.result]) : "";
   };
+  const unseen = sentences.filter(({ key }) => !last.has(key));
   const rested = sentences.filter((sentence) => last.has(sentence.key) && restsUntil(sentence) <= preciseNow());
-  return [
-    sentences.filter(({ key }) => !last.has(key)),
-    rested.sort((a, b) => inOrder(restsUntil(a), restsUntil(b))),
-  ].map(byRule);
+  return [byRule(unseen), byRule(rested.sort((a, b) => inOrder(restsUntil(a), restsUntil(b))))];
 }
 
 /** What is left of today's ten, or fewer if there is not that much to ask. */

@@ -1,16 +1,16 @@
-// One question, from the user's answer to the stored result. No lock is held while we wait.
+// One question, from the user's answer to the stored result, and what the screen shows on the way.
+// No lock is held while we wait.
 import type { Database } from "../../../hooks/lib/store/database.ts";
 import { cardKey } from "../../../hooks/lib/store/identity.ts";
-import { cleanText } from "../../../hooks/lib/text/clean.ts";
-import { preciseNow } from "../../../hooks/lib/text/time.ts";
+import { cleanText, outline } from "../../../hooks/lib/text.ts";
+import { preciseNow } from "../../../hooks/lib/time.ts";
 import type { Answer } from "../../../hooks/lib/turn.ts";
-import { forget, wipeTraces } from "../queries/forget.ts";
+import { editDistance, markChanges, replaceChanges } from "../diff.ts";
+import { isInteractive, isYes, type Prompt } from "../prompt.ts";
+import { forget, wipeTraces } from "../queries/edits.ts";
 import { acceptedAnswers, saveAnswer } from "../queries/practice.ts";
-import { say } from "../terminal/output.ts";
-import { isInteractive, isYes, type Prompt } from "../terminal/prompt.ts";
-import { paint, plain, plural } from "../terminal/style.ts";
+import { type Color, inColor, paint, plain, plural, say } from "../terminal.ts";
 import { type Card, nextBox, partsOf, waitDays } from "./cards.ts";
-import { showAnswer, showDifference, showHint } from "./feedback.ts";
 import { type Grade, grade } from "./grading.ts";
 import { isAlreadyRight, readLesson } from "./lessons.ts";
 import type { Question } from "./plan.ts";
@@ -28,7 +28,7 @@ export const DRILL_KEYS = "? (a hint), /skip, /forget (erase this card) or /quit
 /** `again` is true if the question was missed earlier in this drill. */
 export async function practise(db: Database, input: Prompt, question: Question, again: boolean): Promise<Outcome> {
   const { key, card } = question;
-  const attempt = await readAnswer(input, question, graderFor(db, question));
+  const attempt = await readAnswer(db, input, question);
   const ts = preciseNow();
   const record = (result: Answer["result"], accepted: string | null = null): Outcome => {
     const box = boxAfter(result, again ? 0 : (card?.box ?? 0));
@@ -48,9 +48,7 @@ export async function practise(db: Database, input: Prompt, question: Question, 
     return record(hadHint ? "hinted" : "right");
   }
   if (graded.kind === "almost") {
-    say(
-      `${paint("green", "Almost right.")} You wrote "${plain(graded.typed)}". The sentence has "${plain(graded.meant)}".`,
-    );
+    say(`${paint("green", "Almost right.")} You wrote "${plain(graded.typed)}", not "${plain(graded.meant)}".`);
     return record("hinted");
   }
   if (graded.kind === "unchanged" && card && isInteractive()) {
@@ -59,8 +57,10 @@ export async function practise(db: Database, input: Prompt, question: Question, 
   }
 
   record("missed");
-  const reply = await readReply(input, question, attempt);
-  if (isYes(reply) && graded.kind === "other") return record(hadHint ? "hinted" : "right", cleanText(answer));
+  const mayBeRight = graded.kind === "other";
+  if (mayBeRight) showDifference(question, answer);
+  const reply = await readReply(input, mayBeRight);
+  if (isYes(reply) && mayBeRight) return record(hadHint ? "hinted" : "right", cleanText(answer));
   return commandIn(reply) === "forget" && card ? erase(db, card) : "missed";
 }
 
@@ -76,27 +76,22 @@ function graderFor(db: Database, question: Question): (answer: string) => Grade 
   return (answer) => grade(answer, { ...question, corrects: [...corrects, ...accepted] }, tested);
 }
 
-type DrillKey = "skip" | "quit" | "forget";
-
 /** Forgetting cannot be undone, so only that one needs its slash. */
-const commandIn = (line: string): DrillKey | undefined =>
-  /(?<=^\/?)(?:skip|quit)$|(?<=^\/)forget$/.exec(line.toLowerCase())?.[0] as DrillKey | undefined;
+const commandIn = (line: string): string | undefined =>
+  /^(?:\/?skip|\/?quit|\/forget)$/i.exec(line)?.[0].replace("/", "").toLowerCase();
 
-async function readAnswer(
-  input: Prompt,
-  question: Question,
-  gradeIt: (answer: string) => Grade,
-): Promise<Attempt | DrillKey> {
+/** Asks until there is an answer to judge. A string is a command. */
+async function readAnswer(db: Database, input: Prompt, question: Question): Promise<Attempt | string> {
+  const gradeIt = graderFor(db, question);
   let hadHint = false;
   let hasSecondTry = isInteractive();
   for (;;) {
     const answer = (await input.ask("> ")) ?? "/quit";
     const graded = gradeIt(answer);
     const command = graded.kind !== "right" && commandIn(answer);
-    const isSettled =
-      graded.kind === "right" || graded.kind === "almost" || (graded.kind === "unchanged" && question.card);
     if (command) return command;
-    if (isSettled) return { answer, graded, hadHint };
+    const disputesCard = graded.kind === "unchanged" && question.card;
+    if (graded.kind === "right" || graded.kind === "almost" || disputesCard) return { answer, graded, hadHint };
     if (/^\/\w+$/.test(answer) || (!answer && isInteractive())) {
       say(`Type the right text, or ${DRILL_KEYS}.`);
       continue;
@@ -112,9 +107,7 @@ async function readAnswer(
 }
 
 /** What the user says after a miss. */
-async function readReply(input: Prompt, question: Question, { answer, graded }: Attempt): Promise<string> {
-  const mayBeRight = graded.kind === "other";
-  if (mayBeRight) showDifference(question, answer);
+async function readReply(input: Prompt, mayBeRight: boolean): Promise<string> {
   const message = mayBeRight ? "That is not the stored answer. Is yours right too? [y/N] " : paint("red", "Missed.");
   if (isInteractive() && !mayBeRight) {
     say(message);
@@ -138,4 +131,43 @@ function erase(db: Database, card: Card): Outcome {
   wipeTraces(db);
   say("Forgotten.");
   return "forgotten";
+}
+
+/** Without colour, brackets mark the words. */
+const mark = (color: Color, word: string): string => (inColor() || !word ? paint(color, word) : `[${word}]`);
+
+const nearest = (corrects: string[], answer: string): string =>
+  corrects.reduce((a, b) => (editDistance(answer, b) < editDistance(answer, a) ? b : a));
+
+function showHint(question: Question): void {
+  if (isAlreadyRight(question)) say("Maybe nothing is wrong. Then type ok.", "Hint: ");
+  else {
+    say(
+      replaceChanges(question.wrong, question.corrects[0], () => ["___"]),
+      "Hint: ",
+    );
+    say(paint("dim", "Change, add or remove something there. Or type ? to see the answer."), "      ");
+  }
+}
+
+/** A final mark, or a first capital, is not worth pointing at. */
+function showDifference({ corrects }: Question, answer: string): void {
+  const [typed, meant] = [answer, nearest(corrects, answer)].map((text) => text.replace(/[.!?]+$/, ""));
+  const marked = (words: string[], added: string[]): string[] =>
+    outline(words) === outline(added) ? words : (words.length ? words : ["___"]).map((word) => mark("yellow", word));
+  say(replaceChanges(typed, meant, marked), "You wrote: ");
+}
+
+function showAnswer(question: Question, answer: string): void {
+  const { wrong, corrects, rule, reason, card } = question;
+  const [before, after] = markChanges(wrong, nearest(corrects, answer), mark);
+  if (isAlreadyRight(question)) say("This sentence was already right.", "  ");
+  else {
+    say(before, "  - ");
+    say(after, "  + ");
+  }
+  for (const { rule_id, explanation } of card ? partsOf(card).toReversed() : [{ rule_id: rule, explanation: reason }]) {
+    const why = [rule_id, explanation || readLesson(rule_id ?? "")?.title].filter(Boolean).join(": ");
+    if (why) say(paint("dim", plain(why)), "    ");
+  }
 }

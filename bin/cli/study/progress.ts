@@ -4,19 +4,11 @@ import { isTeachable, type Rules } from "../../../hooks/lib/english/rules.ts";
 import type { Database } from "../../../hooks/lib/store/database.ts";
 import { type Filter, passes } from "../../../hooks/lib/store/filter.ts";
 import { STUDY_DAYS } from "../../../hooks/lib/store/today.ts";
-import {
-  daysBefore,
-  localDay,
-  localMonth,
-  localWeek,
-  midnight,
-  parseStored,
-  preciseNow,
-} from "../../../hooks/lib/text/time.ts";
-import { type CountedTurn, lastHits } from "../queries/rates.ts";
+import { daysAgo, localDay, localMonth, localWeek, midnight, parseStored } from "../../../hooks/lib/time.ts";
+import { type CountedTurn, countedTurns, lastHits } from "../queries/reports.ts";
 import { byDay, compareRates, type Day, poolEnds, totalOf, type Verdict } from "./verdict.ts";
 
-export interface Period extends Day {
+interface Period extends Day {
   name: string;
   turns: CountedTurn[];
 }
@@ -106,7 +98,7 @@ export function beatenRules(db: Database, rules: Rules, turns: CountedTurn[]): s
     const at = stretches.findLastIndex(([first]) => first && first.ts <= last);
     const [stretch = [], end] = [stretches[at], stretches[at + 1]?.[0]?.contract];
     // These are also the days of the focus, so no rule is in both lists.
-    if (last >= daysBefore(end ?? preciseNow(), STUDY_DAYS)) return false;
+    if (last >= daysAgo(STUDY_DAYS, end ?? undefined)) return false;
     const { words, errors } = totalOf(
       underRule(
         stretch.filter(({ ts }) => ts <= last),
@@ -117,5 +109,33 @@ export function beatenRules(db: Database, rules: Rules, turns: CountedTurn[]): s
   };
   return lastHits(db).flatMap(({ rule_id, ts }) =>
     isTeachable(rule_id, rules) && isBeaten(rule_id, ts) ? rule_id : [],
+  );
+}
+
+/** With this many mistakes to expect, finding none is not luck. */
+const TOO_MANY_TO_MISS = 10;
+
+interface Rated {
+  /** Oldest first. */
+  turns: CountedTurn[];
+  /** The turns that were left out, because the notes seem to be turned off there. */
+  silent: CountedTurn[];
+}
+
+export function ratedTurns(db: Database): Rated {
+  const all = countedTurns(db);
+  const silent = silentTurns(all);
+  return { turns: all.filter((turn) => !silent.has(turn)), silent: [...silent] };
+}
+
+/** The turns of a project, or of one month in it, that got no correction where the usual rate predicts many. */
+function silentTurns(turns: CountedTurn[]): Set<CountedTurn> {
+  const hasCorrection = (group: CountedTurn[]): boolean => group.some(({ rules }) => rules.length);
+  const projects = [...Map.groupBy(turns, ({ project }) => project).values()];
+  const months = projects.flatMap((group) => [...Map.groupBy(group, ({ ts }) => localMonth(parseStored(ts))).values()]);
+  const usual = totalOf(projects.filter(hasCorrection).flat());
+  const predicted = (group: CountedTurn[]): number => (totalOf(group).words * usual.errors) / Math.max(1, usual.words);
+  return new Set(
+    [...projects, ...months].filter((group) => !hasCorrection(group) && predicted(group) >= TOO_MANY_TO_MISS).flat(),
   );
 }

@@ -1,5 +1,5 @@
 // Whether two error rates differ by more than chance. docs/learning.md states the method.
-import { localDay, parseStored } from "../../../hooks/lib/text/time.ts";
+import { localDay, parseStored } from "../../../hooks/lib/time.ts";
 
 export interface Day {
   words: number;

@@ -1,6 +1,5 @@
 // What one line of a transcript means to us.
-import { type Fields, isFields, label, parseJson } from "../text/fields.ts";
-import type { Line } from "../text/lines.ts";
+import { type Fields, isFields, type Line, label, parseJson } from "../text.ts";
 
 export interface Entry {
   kind:

@@ -1,5 +1,8 @@
-// What Claude Code sends to a hook on stdin. Every field is optional there, since older clients lack most.
-import { isFields, label, parseJson } from "../text/fields.ts";
+// What Claude Code gives a hook: the payload on stdin, then the project and the sender in the environment.
+// Every field is optional, since older clients lack most. The variables that tell a script are undocumented.
+import { variable } from "../files.ts";
+import { isFields, label, maskSecrets, parseJson } from "../text.ts";
+import type { TurnRow } from "../turn.ts";
 
 export interface Payload {
   event: string;
@@ -47,4 +50,34 @@ async function readStdin(): Promise<string> {
   }
   clearTimeout(deadline);
   return Buffer.concat(chunks).toString().trim();
+}
+
+const WORKTREE = /[/\\]\.claude[/\\]worktrees[/\\].*/;
+
+/** The last folder of the root's path. A worktree belongs to the project that holds it. */
+export function projectName(root: unknown): string | null {
+  if (typeof root !== "string") return null;
+  const folders = root.replace(WORKTREE, "").split(/[/\\]/);
+  return label(maskSecrets(folders.findLast(Boolean) ?? root));
+}
+
+/** Claude Code sets this for every hook, and a .env file cannot override what is set. */
+export const openProject = (): string | null => projectName(process.env.CLAUDE_PROJECT_DIR);
+
+/** An accent has two forms in Unicode, and macOS often writes the other one. */
+export const isSameProject = (a: string | null, b: string | null): boolean => a?.normalize() === b?.normalize();
+
+/** `claude -p` and the SDKs, with the editors that are built on them. */
+export const attendedAt = (entrypoint: unknown): 0 | null =>
+  typeof entrypoint === "string" && entrypoint.startsWith("sdk-") ? 0 : null;
+
+/** For the run that started this hook. */
+export function attendedNow(): TurnRow["attended"] {
+  if (variable("ENGLISH_NOTES") === "on") return 1;
+  const entrypoint = variable("CLAUDE_CODE_ENTRYPOINT");
+  // A conversation in the background says that it is unattended, even while a person types in it.
+  if (entrypoint === "cli" && variable("CLAUDE_JOB_DIR")) return 1;
+  const attended = variable("CLAUDE_CODE_SESSION_ATTENDED");
+  if (attended) return attended === "0" ? 0 : 1;
+  return attendedAt(entrypoint);
 }

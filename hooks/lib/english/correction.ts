@@ -1,11 +1,9 @@
-// From the fields that a model wrote to a correction that we can store.
-import { log } from "../log.ts";
-import { cleanText, comparable } from "../text/clean.ts";
-import { type Fields, isFields, parseJson } from "../text/fields.ts";
-import { maskSecrets } from "../text/secrets.ts";
-import type { Correction, Judgement } from "../turn.ts";
-import { normalizeId } from "./rule-file.ts";
-import { isRule, NOVEL, type Rules } from "./rules.ts";
+// One correction: from the fields that a model wrote to what we store, and how its twin is found.
+// A bullet and a JSON object are twins when they tell of the same correction. One may quote more than the other.
+import { log } from "../files.ts";
+import { cleanText, comparable, type Fields, isWord, maskSecrets, outline, toTokens } from "../text.ts";
+import type { Correction, Fix, Judgement, Pair } from "../turn.ts";
+import { isRule, NOVEL, normalizeId, type Rules } from "./rules.ts";
 
 const MAX_FIELD_CHARS = 10_000;
 
@@ -33,7 +31,7 @@ const YES = /^\s*(?:true|yes|1|right|correct)\s*$/i;
 const NO = /^\s*(?:false|no|0|wrong|incorrect|missed)\s*$/i;
 
 /** The start of `novel:some-name`, once it is normalized. */
-const PROPOSAL = /^novel-/;
+export const PROPOSAL = /^novel-/;
 
 export function toItem(fields: Fields): Item {
   const byName = new Map(Object.entries(fields).map(([name, value]) => [normalizeId(name), value]));
@@ -100,9 +98,37 @@ function isPlaceholder(wrong: string, correct: string): boolean {
   return (wrong === "wrong" && correct === "correct") || PLACEHOLDER.test(wrong) || PLACEHOLDER.test(correct);
 }
 
-/** The id that the model gave a `novel` correction, if it gave one. */
-export function proposalIn(raw: string | null): string | null {
-  const fields = parseJson(raw ?? "");
-  const id = normalizeId((isFields(fields) && toItem(fields).rule_id) || "");
-  return id && id !== NOVEL ? id.replace(PROPOSAL, "") : null;
+function outlinesOf({ wrong, correct }: Pair): Fix {
+  const ofWords = (text: string): string => (isWord(text) ? outline(toTokens(text).filter(isWord)) : "");
+  return { wrong: ofWords(wrong ?? ""), correct: ofWords(correct ?? "") };
+}
+
+/** 2 if they are the same, 1 if one holds the other or one ends as the other starts, or else 0. */
+function likeness(a: string, b: string): number {
+  if (!a || !b) return 0;
+  if (a === b) return 2;
+  return a.includes(b) || b.includes(a) || runsInto(a, b) || runsInto(b, a) ? 1 : 0;
+}
+
+/** Whether the last two or more words of `a` are the first of `b`. */
+function runsInto(a: string, b: string): boolean {
+  const afterTwo = b.indexOf(" ", b.indexOf(" ", 1) + 1);
+  const at = afterTwo < 0 ? -1 : a.lastIndexOf(b.slice(0, afterTwo + 1));
+  return at >= 0 && b.startsWith(a.slice(at));
+}
+
+function closeness(a: Fix, b: Fix): number {
+  const wrong = likeness(a.wrong, b.wrong);
+  return a.wrong && b.wrong && !wrong ? 0 : wrong + likeness(a.correct, b.correct);
+}
+
+/** Returns a search for the closest twin among the candidates. */
+export function twinFinder<Candidate extends Pair>(candidates: Candidate[]): (quote: Pair) => Candidate | undefined {
+  const outlines = candidates.map(outlinesOf);
+  return (quote) => {
+    const sought = outlinesOf(quote);
+    const scores = outlines.map((other) => closeness(sought, other));
+    const best = Math.max(0, ...scores);
+    return best ? candidates[scores.indexOf(best)] : undefined;
+  };
 }

@@ -1,12 +1,11 @@
-// From the replies of a turn to its corrections. The bullets and the JSON may be in different replies.
-import { log } from "../log.ts";
-import { isFields, parseJson } from "../text/fields.ts";
+// From the replies of a turn to its corrections. The JSON comes first, and the bullets that the user saw are
+// the fallback. The two may be in different replies.
+import { log } from "../files.ts";
+import { isFields, parseJson } from "../text.ts";
 import type { Judgement, Turn } from "../turn.ts";
-import { findBullets, parseBullet } from "./bullets.ts";
 import { scanReply } from "./comment.ts";
-import { type Item, toCorrection, toItem, toJudgement } from "./correction.ts";
+import { type Item, toCorrection, toItem, toJudgement, twinFinder } from "./correction.ts";
 import type { Rules } from "./rules.ts";
-import { twinFinder } from "./twins.ts";
 
 const MAX_PER_REPLY = 500;
 /** More than a model can write. The notes are at the end. */
@@ -25,9 +24,10 @@ export function readNotes(turn: Turn, rules: Rules): Turn {
   const items = completeItems(notes);
   const jsonTwinOf = twinFinder(items.filter(isWhole));
   const loneBullets = notes.flatMap(({ bullets, needsBullets }) => (needsBullets ? bullets : []));
-  const corrections = [...items, ...loneBullets.filter((bullet) => !jsonTwinOf(bullet))].flatMap(
-    (item) => toCorrection(item, rules) ?? [],
-  );
+  const corrections = [
+    ...items,
+    ...loneBullets.filter((bullet) => !jsonTwinOf(bullet)).map((bullet) => ({ ...bullet, bullet })),
+  ].flatMap((item) => toCorrection(item, rules) ?? []);
   const judgements = notes.flatMap(({ judgements }) => judgements);
   // Notes prove that the contract was in force.
   return {
@@ -89,4 +89,49 @@ function itemsIn(value: unknown, depth = 0): Item[] {
   if (item && (isWhole(item) || item.practice)) return [item];
   const inner = Object.values(value).flatMap((member) => itemsIn(member, depth + 1));
   return !inner.length && item && (item.wrong || item.correct) ? [item] : inner;
+}
+
+const NOTES_HEADING = /^[^a-z`]{0,16}(?:english notes?|notas de inglês)(?:[^a-z]{0,8}|\W{0,4}\(.{1,60}\)\W{0,4})$/i;
+const ANY_HEADING = /^ {0,3}(?:#+ |\*\*[^*]+\*\*:?\s*$)/;
+const BULLET = /^ {0,3}(?:[-*+•]|\d+[.)]) /;
+/** An arrow, with the marks that close the text before it and those that open the text after it. */
+const ARROW = /((?:["'’]?[*_~`]{1,3})|["'’]) *(?:→|⇒|--?>|=>)[ ✅✓]*([*_`]{1,3}["'‘]?|["'‘])/;
+
+/** The bullets under an English Notes heading. */
+function findBullets(lines: string[]): string[] {
+  const bullets: string[] = [];
+  let underHeading = false;
+  for (const line of lines) {
+    if (BULLET.test(line)) {
+      if (underHeading) bullets.push(line.replace(/<!--.*/s, "").trim());
+    } else if (NOTES_HEADING.test(line.trim())) underHeading = true;
+    else if (ANY_HEADING.test(line)) underHeading = false;
+  }
+  return bullets;
+}
+
+/** Reads `- *"wrong"* → **"correct"**. why`, with any quotes, emphasis or arrow. */
+function parseBullet(bullet: string): Item | undefined {
+  const text = bullet.replace(/^\S+ +/, "").replace(/[“”]/g, '"');
+  const arrow = ARROW.exec(text);
+  if (!arrow) return undefined;
+  const [whole, wrongCloser = "", correctOpener = ""] = arrow;
+  const left = text.slice(0, arrow.index);
+  const right = text.slice(arrow.index + whole.length);
+  const closer = mirror(correctOpener);
+  const [start, end] = [left.indexOf(mirror(wrongCloser)), right.indexOf(closer)];
+  const isInlineCode = /^`[^`]*$/.test(left) && wrongCloser !== "`";
+  if (start < 0 || end < 0 || isInlineCode) return undefined;
+  return {
+    raw: bullet,
+    wrong: left.slice(start + wrongCloser.length).replaceAll("**", ""),
+    correct: right.slice(0, end).replaceAll("**", ""),
+    explanation: right.slice(end + closer.length).replace(/^[\s.,:;–—-]+/, ""),
+  };
+}
+
+/** The marks that close what these marks open, and the reverse. */
+function mirror(marks: string): string {
+  const pairs: Record<string, string> = { "‘": "’", "’": "‘" };
+  return [...marks].reduce((mirrored, mark) => (pairs[mark] ?? mark) + mirrored, "");
 }

@@ -1,11 +1,8 @@
-// The list of rules: english-rules.md, with english-rules.local.md on top.
+// The list of rules: english-rules.md, with english-rules.local.md on top. Below it is the reader of such a file:
+// `- id: text` lines under `## category`, and the shell version's `### id` sections.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { causeOf } from "../errors.ts";
-import { readIfPresent } from "../files.ts";
-import { log } from "../log.ts";
-import { absolutePath, PACKAGE_ROOT } from "../paths.ts";
-import { parseRules, type Rule } from "./rule-file.ts";
+import { absolutePath, causeOf, log, PACKAGE_ROOT, readIfPresent } from "../files.ts";
 
 export type Rules = Map<string, Rule>;
 
@@ -13,17 +10,17 @@ export const NOVEL = "novel";
 export const SPELLING = "spelling";
 export const RULE_FORM = "- rule-id: wrong → right";
 
-const BUNDLED = join(PACKAGE_ROOT, "english-rules.md");
+export const BUNDLED_RULES = join(PACKAGE_ROOT, "english-rules.md");
 
 /** The file that the contract imports. Before setup, the bundled one. */
 export function rulesPath(): string {
   const linked = absolutePath("~/.claude/english-rules.md");
-  return existsSync(linked) ? linked : BUNDLED;
+  return existsSync(linked) ? linked : BUNDLED_RULES;
 }
 
 export const localRulesPath = (): string => absolutePath("~/.claude/english-rules.local.md");
 
-function rulesIn(path: string): Rule[] {
+export function rulesIn(path: string): Rule[] {
   try {
     return parseRules(readIfPresent(path)).rules;
   } catch (error) {
@@ -44,14 +41,115 @@ export function loadRules(): Rules {
   return rules;
 }
 
-/** The rules that the user added or reworded. */
-export function ownRuleIds(): Set<string> {
-  const idsIn = (path: string): Set<string> => new Set(rulesIn(path).map(({ id }) => id));
-  return idsIn(rulesPath()).difference(idsIn(BUNDLED)).union(idsIn(localRulesPath()));
-}
-
 export const isRule = (id: string, rules: Rules): boolean => id === NOVEL || id === SPELLING || rules.has(id);
 
 /** Whether an id names one pattern that a person could study. */
 export const isTeachable = (id: string, rules: Rules): boolean =>
   !["", NOVEL, SPELLING, "portuguese-word"].includes(id) && !/catch-all/i.test(rules.get(id)?.text ?? "");
+
+interface Rule {
+  id: string;
+  category: string | null;
+  /** The rest of its line: an example, and sometimes a few words more. */
+  text: string;
+}
+
+interface FileLine {
+  number: number;
+  text: string;
+  /** Both parts, if the line has the form `name: value`. */
+  name?: string;
+  value?: string;
+}
+
+interface Section {
+  level: number;
+  title: string;
+  lines: FileLine[];
+}
+
+const LIST_MARK = /^\s*(?:[-*+•]|\d+[.)])\s*(?=[^\s*-]|\*\*\w)/;
+const NAMED = /^[`*]*([\p{L}\d][\p{L}\d_-]*)[`*]*(?:\s*:[`*]*|\s[-–—=]\s)\s*(.*)/u;
+const EXAMPLE = /→|->|=>/;
+/** What the shell version lists under a rule's heading. */
+const SHELL_FIELD = /^(?:name|note|category|pt-calque|examples?|wrong|correct|right|why|explanation)$/;
+
+/** `Make_VS_Do`, `makeVsDo` and `make vs. do` are all `make-vs-do`. */
+export function normalizeId(id: string): string {
+  const spaced = id.replace(/(?<=[a-z])[A-Z]/g, " $&").toLowerCase();
+  return (spaced.match(/[a-z\d\u00c0-\u024f]+/g) ?? []).join("-");
+}
+
+/** `unread` has the numbers of the lines that look like rules but are not. */
+export function parseRules(markdown: string): { rules: Rule[]; unread: number[] } {
+  const rules: Rule[] = [];
+  const unread: number[] = [];
+  let heading = "";
+  for (const section of toSections(markdown)) {
+    const { level, title, lines } = section;
+    if (level <= 2) heading = level === 2 ? normalizeId(title) : "";
+    const isOneRule = isShellRule(section);
+    // "Rules" and "Categories" are the shell version's two chapters, and no categories.
+    const chapter = heading === "rules" || heading === "categories" ? "" : heading;
+    const category = chapter || (level > 2 && !isOneRule && normalizeId(title)) || null;
+    const holdsOtherText = isOneRule || heading === "categories";
+    const ruleLines = lines.filter(holdsOtherText ? isSurelyRule : isRuleLine);
+    const others = lines.filter((line) => !ruleLines.includes(line));
+
+    if (isOneRule) rules.push(shellRule(title, category, others));
+    for (const { name = "", value = "" } of ruleLines) rules.push({ id: name, category, text: value });
+    const isSuspect = ({ text, name }: FileLine): boolean =>
+      EXAMPLE.test(text) || (!holdsOtherText && (LIST_MARK.test(text) || Boolean(name?.includes("-"))));
+    if (!isOneRule) unread.push(...others.filter(isSuspect).map(({ number }) => number));
+  }
+  return { rules, unread };
+}
+
+function toSections(markdown: string): Section[] {
+  const sections: Section[] = [{ level: 1, title: "", lines: [] }];
+  for (const [at, text] of markdown
+    .trimEnd()
+    .split(/\r\n?|\n/)
+    .entries()) {
+    const [, hashes, title = ""] = /^(#+)\s*(.*)/.exec(text.trim()) ?? [];
+    const [, name, value] = NAMED.exec(text.replace(LIST_MARK, "").trim()) ?? [];
+    if (hashes) sections.push({ level: hashes.length, title, lines: [] });
+    else sections.at(-1)?.lines.push({ number: at + 1, text, name: name && normalizeId(name), value });
+  }
+  return sections;
+}
+
+const isField = ({ name = "" }: FileLine): boolean => SHELL_FIELD.test(name);
+
+/** Outside a list, only an id with a hyphen and an example can tell a rule from a sentence. */
+const isRuleLine = (line: FileLine): boolean =>
+  line.name !== undefined && (LIST_MARK.test(line.text) || (line.name.includes("-") && EXAMPLE.test(line.text)));
+
+/** Where a list has other things too, a rule shows by its example, or by a plain id with a hyphen. */
+function isSurelyRule(line: FileLine): boolean {
+  const hasPlainId = Boolean(line.name?.includes("-")) && !line.text.includes("**");
+  return isRuleLine(line) && !isField(line) && (EXAMPLE.test(line.text) || hasPlainId);
+}
+
+/** A `###` heading is either one rule of the shell version, or a subheading with rules under it. */
+function isShellRule({ level, title, lines }: Section): boolean {
+  if (level !== 3 || !/^`?[a-z\d][\w-]*`?$/.test(title)) return false;
+  if (lines.some(isField)) return true;
+  return title.includes("-") ? !lines.some(isSurelyRule) : !lines.some(isRuleLine);
+}
+
+function shellRule(title: string, category: string | null, lines: FileLine[]): Rule {
+  const field = (...names: string[]): string | undefined => lines.find(({ name = "" }) => names.includes(name))?.value;
+  const [wrong, correct] = [field("wrong"), field("correct", "right")];
+  const prose = lines
+    .filter(({ text, name = "" }) => LIST_MARK.test(text) && !/^(?:category|pt-calque|wrong|correct|right)$/.test(name))
+    .map((line) => (isField(line) ? (line.value ?? "") : line.text.replace(LIST_MARK, "")));
+  const sentences = [...prose, wrong && correct ? `${wrong} → ${correct}` : ""].map((text) =>
+    text.replaceAll("**", "").trim(),
+  );
+  const text = sentences
+    .filter(Boolean)
+    .map((sentence) => sentence.replace(/(?<![.!?])$/, "."))
+    .join(" ");
+  return { id: normalizeId(title), category: normalizeId(field("category") ?? "") || category, text };
+}

@@ -2,8 +2,7 @@
 import { Database } from "bun:sqlite";
 import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { causeOf, codedError, codeOf } from "../errors.ts";
-import { databasePath } from "../paths.ts";
+import { causeOf, codedError, codeOf, databasePath } from "../files.ts";
 import { MIGRATIONS } from "./schema.ts";
 
 export type { Database };

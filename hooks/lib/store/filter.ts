@@ -1,4 +1,4 @@
-import { isSameProject } from "../claude/project.ts";
+import { isSameProject } from "../claude/payload.ts";
 
 /** Which rows a command looks at. Null means any. Times are in their stored form, and `until` is not included. */
 export interface Filter {

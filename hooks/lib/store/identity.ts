@@ -1,13 +1,9 @@
-// The keys that say which correction is which. They are hashes, so they agree across machines and keep no text.
-import { cleanText, comparable } from "../text/clean.ts";
-import { type Database, execute, exists, select } from "./database.ts";
+// The keys that say which correction, card or turn is which. They agree across machines and keep no text.
+// They are stored format: test/unit/identity.test.ts pins each value.
+import { cleanText, comparable } from "../text.ts";
+import type { Pair } from "../turn.ts";
 
-export interface Pair {
-  wrong: string | null;
-  correct: string | null;
-}
-
-export interface KeyedNote extends Pair {
+export interface KeyedNote extends Required<Pair> {
   id: number;
   key: string;
   /** The key that it would have with its bullet's words. It is not exported. */
@@ -18,27 +14,35 @@ export interface KeyedNote extends Pair {
   rule_id: string | null;
 }
 
-export const digest = (...parts: unknown[]): string => Bun.SHA256.hash(JSON.stringify(parts), "hex").slice(0, 32);
+const digest = (...parts: unknown[]): string => Bun.SHA256.hash(JSON.stringify(parts), "hex").slice(0, 32);
 
-// The shell version masked no secrets, so its text is cleaned here to match ours.
-const sentence = (text: string | null): string => comparable(cleanText(text ?? ""));
-
-export const sentencesOf = ({ wrong, correct }: Pair): string => JSON.stringify([sentence(wrong), sentence(correct)]);
-
-/** A correction's identity: (turn, wrong, correct). */
-export const turnKey = (turnId: string, { wrong, correct }: Pair): string =>
-  digest("turn", turnId, sentence(wrong), sentence(correct));
-
-/** The nearest thing for a correction whose turn is unknown. */
-export const sessionKey = (session: string | null, { wrong, correct }: Pair): string =>
-  digest("session", session, sentence(wrong), sentence(correct));
+const sidesOf = ({ wrong, correct }: Pair): string[] => [comparable(wrong ?? ""), comparable(correct ?? "")];
 
 /** Two corrections are the same mistake if this is equal, whatever their turns. */
-export const mistakeOf = ({ wrong, correct }: Pair): string =>
-  `${comparable(wrong ?? "")}\n${comparable(correct ?? "")}`;
+export const mistakeOf = (pair: Pair): string => sidesOf(pair).join("\n");
+
+/** The shell version masked no secrets, so its text is cleaned to match ours. A new secret pattern changes keys. */
+export const masked = ({ wrong, correct }: Pair): Pair => ({
+  wrong: cleanText(wrong ?? ""),
+  correct: cleanText(correct ?? ""),
+});
+
+/** A correction's identity: (turn, wrong, correct). */
+export const turnKey = (turnId: string, pair: Pair): string => digest("turn", turnId, ...sidesOf(masked(pair)));
+
+/** The nearest thing for a correction whose turn is unknown. */
+export const sessionKey = (session: string | null, pair: Pair): string =>
+  digest("session", session, ...sidesOf(masked(pair)));
+
+/** For a correction whose turn has only a made-up id, until the transcript shows the real one. */
+export const guessKey = (turnId: string, pair: Pair): string => digest("guess", turnKey(turnId, pair));
+
+/** For a row of the shell version. Identical rows are numbered from 0. */
+export const shellKey = ({ ts, session_id, wrong, correct }: KeyedNote, copy: number): string =>
+  digest(digest("shell", ts, session_id, wrong, correct), copy);
 
 /** A mistake's answers are stored under this key. It is also the note's GUID in Anki. */
-export const cardKey = (pair: Pair): string => digest("card", ...mistakeOf(pair).split("\n"));
+export const cardKey = (pair: Pair): string => digest("card", ...sidesOf(pair));
 
 export const lessonKey = (sentence: string): string => digest("lesson", sentence);
 
@@ -48,23 +52,6 @@ export const quizKey = (turnId: string, rule: string): string => digest("quiz", 
 /** Stands for a turn and all its corrections. */
 export const wholeTurnKey = (turnId: string): string => digest("whole turn", turnId);
 
-export const isForgotten = (db: Database, key: string): boolean => exists(db, "forgotten where key = :key", { key });
-
-export function markForgotten(db: Database, key: string): void {
-  execute(db, "insert or ignore into forgotten (key) values (:key)", { key });
-}
-
-/** Gives keys to the shell version's rows. Two copies of one database get the same keys. Needs a transaction. */
-export function assignKeys(db: Database): void {
-  const isTaken = (key: string): boolean => isForgotten(db, key) || exists(db, "notes where key = :key", { key });
-  const keyless = "select id, ts, session_id, wrong, correct from notes where key is null order by id";
-  // Identical rows are numbered.
-  const twins = new Map<string, number>();
-  for (const { id, ts, session_id, wrong, correct } of select<KeyedNote>(db, keyless)) {
-    const content = digest("shell", ts, session_id, wrong, correct);
-    let twin = twins.get(content) ?? 0;
-    while (isTaken(digest(content, twin))) twin++;
-    twins.set(content, twin);
-    execute(db, "update notes set key = :key where id = :id", { id, key: digest(content, twin) });
-  }
-}
+/** For a turn that the client did not name: by its time, or else by its text. */
+export const madeUpTurnId = (session: string | null, time: number | null, text: string): string =>
+  `${session}@${time ?? Bun.hash(text)}`;

@@ -1,15 +1,22 @@
-// Turns set aside on disk while the database cannot take them, one file each.
+// What the hook leaves for its next run: its place in each transcript, and the turns that wait on disk
+// while the database cannot take them, one file each.
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { causeOf, codeOf } from "../errors.ts";
-import { replaceFile } from "../files.ts";
-import { log } from "../log.ts";
-import { absolutePath, databasePath } from "../paths.ts";
-import { parseStored } from "../text/time.ts";
+import type { Cursor } from "../claude/transcript.ts";
+import { absolutePath, causeOf, codeOf, databasePath, log, replaceFile } from "../files.ts";
+import { parseStored } from "../time.ts";
 import type { Turn } from "../turn.ts";
-import { type Database, transact } from "./database.ts";
-import { digest } from "./identity.ts";
+import { type Database, execute, selectColumn, transact } from "./database.ts";
 import { storeTurns } from "./turns.ts";
+
+export function loadCursor(db: Database, path: string): Cursor | undefined {
+  const [state] = selectColumn<string>(db, "select state from cursors where path = :path", { path });
+  return state ? JSON.parse(state) : undefined;
+}
+
+export function saveCursor(db: Database, path: string, cursor: Cursor): void {
+  execute(db, "replace into cursors (path, state) values (:path, :state)", { path, state: JSON.stringify(cursor) });
+}
 
 /** Named after the database, so a scratch one never takes what waits. /tmp is for a full or read-only home. */
 function pendingFolders(): string[] {
@@ -24,7 +31,7 @@ function isOurs(folder: string): boolean {
 }
 
 /** Named by content, so a turn that is read again at every Stop waits only once. */
-const fileName = (turn: Turn): string => `${parseStored(turn.ts).getTime()}-${digest(turn)}.json`;
+const fileName = (turn: Turn): string => `${parseStored(turn.ts).getTime()}-${Bun.hash(JSON.stringify(turn))}.json`;
 
 export function setAside(turns: Turn[]): void {
   const causes: string[] = [];

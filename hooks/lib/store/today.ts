@@ -1,6 +1,6 @@
 // What matters today: the rules in focus, and whether the practice is still waiting.
 import { isTeachable, type Rules } from "../english/rules.ts";
-import { daysBefore, localDay, midnight, timestamp } from "../text/time.ts";
+import { daysAgo, localDay, midnight, timestamp } from "../time.ts";
 import { type Database, exists, readState, select, selectColumn, writeState } from "./database.ts";
 import { EVERYTHING, type Filter, matching } from "./filter.ts";
 
@@ -11,7 +11,7 @@ const FEWEST_TO_REMIND = 5;
 /** The last days that the filter allows. */
 export function studyPeriod(filter: Filter): Filter & { since: string } {
   const now = timestamp(Date.now());
-  const start = daysBefore(filter.until && filter.until < now ? filter.until : now, STUDY_DAYS);
+  const start = daysAgo(STUDY_DAYS, filter.until && filter.until < now ? filter.until : now);
   return { ...filter, since: filter.since && filter.since > start ? filter.since : start };
 }
 

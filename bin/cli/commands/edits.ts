@@ -1,0 +1,73 @@
+// `forget` and `retag`, which change what is stored.
+import { isatty } from "node:tty";
+import { loadRules, localRulesPath, RULE_FORM } from "../../../hooks/lib/english/rules.ts";
+import { tilde } from "../../../hooks/lib/files.ts";
+import { type Arguments, readIds, readProject, readRuleId, UsageError, unknownProject } from "../arguments.ts";
+import { showFix } from "../diff.ts";
+import { openHistory } from "../history.ts";
+import { isYes, openPrompt } from "../prompt.ts";
+import {
+  assertStored,
+  correctionsWithIds,
+  forget,
+  hasTraces,
+  idsInProject,
+  idsUnder,
+  repeatsOf,
+  retag,
+  wipeTraces,
+} from "../queries/edits.ts";
+import { plain, plural, say } from "../terminal.ts";
+
+async function runForget({ args, flags }: Arguments): Promise<void> {
+  const project = readProject(flags.project);
+  const hasProject = project !== null;
+  const hasIds = args.length > 0;
+  if (hasProject === hasIds) throw new UsageError("forget needs either ids or --project, as in: forget 12 15");
+  const given = readIds(args);
+  using db = openHistory({ wipe: false });
+  if (hasTraces(db)) {
+    wipeTraces(db);
+    say("Finished erasing what you forgot before.");
+    // This is the same command again, after it was interrupted.
+    if (hasProject ? unknownProject(db, project) : !correctionsWithIds(db, given).length) return;
+  }
+
+  const unknown = hasProject && unknownProject(db, project);
+  if (unknown) throw new Error(unknown);
+  const ids = hasProject ? idsInProject(db, project) : given;
+  assertStored(db, ids);
+  const count = plural(ids.length, "mistake");
+  if (hasProject && !(await confirmed(`Erase ${plain(project)} and its ${count} for good?`)))
+    return say("Nothing was erased.");
+
+  const [erased, repeats] = [correctionsWithIds(db, ids), repeatsOf(db, ids)];
+  forget(db, ids, project);
+  say(`Forgot ${count}.`);
+  for (const { id, wrong, correct } of erased) say(showFix(wrong, correct), `  ${id}: `);
+  if (repeats.length) say(`The same text is still stored under id ${repeats.join(" ")}.`);
+  wipeTraces(db);
+}
+
+/** A script cannot answer, so only a person at a terminal is asked. */
+async function confirmed(question: string): Promise<boolean> {
+  if (!isatty(0)) return true;
+  using input = openPrompt();
+  return isYes(await input.ask(`${question} [y/N] `));
+}
+
+function runRetag({ args: [typed = "", ...args], flags: { from } }: Arguments): void {
+  const hasFrom = from !== undefined;
+  const hasIds = args.length > 0;
+  if (hasFrom === hasIds) throw new UsageError("retag needs either ids or --from, as in: retag make-vs-do 12 15");
+  const rules = loadRules();
+  const rule = readRuleId(typed, rules, [], ` (to add a rule, write "${RULE_FORM}" in ${tilde(localRulesPath())})`);
+  using db = openHistory();
+  const ids = hasFrom ? idsUnder(db, from) : readIds(args);
+  if (!ids.length) throw new Error(`no mistake is stored or proposed under "${from}"; nothing was changed`);
+  assertStored(db, ids);
+  retag(db, ids, rule, rules.get(rule)?.category ?? null);
+  say(`Moved ${plural(ids.length, "mistake")} to ${plain(rule)}.`);
+}
+
+export default { forget: runForget, retag: runRetag };

@@ -1,0 +1,78 @@
+// How two texts differ, and how the words that a correction changed are marked.
+import { paint, plain } from "./terminal.ts";
+
+/** Replaces the items from `start` up to `end` with `added`. */
+export interface Edit {
+  start: number;
+  end: number;
+  added: string[];
+}
+
+/** The table has a cell for each pair of items. Past this size, all that differs is one edit. */
+const MOST_CELLS = 40_000;
+
+/** The edits that turn one list into the other. */
+export function diff(before: string[], after: string[]): Edit[] {
+  if (before.length * after.length <= MOST_CELLS) return smallestEdits(before, after);
+  const shorter = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && before[head] === after[head]) head++;
+  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const edit = { start: head, end: before.length - tail, added: after.slice(head, after.length - tail) };
+  return edit.end > head || edit.added.length ? [edit] : [];
+}
+
+/** Keeps a longest common subsequence. */
+function smallestEdits(before: string[], after: string[]): Edit[] {
+  const width = after.length + 1;
+  const table = new Uint16Array((before.length + 1) * width);
+  const commonFrom = (i: number, j: number): number => table[i * width + j] ?? 0;
+  for (let i = before.length - 1; i >= 0; i--) {
+    for (let j = after.length - 1; j >= 0; j--) {
+      const skipOne = Math.max(commonFrom(i + 1, j), commonFrom(i, j + 1));
+      table[i * width + j] = before[i] === after[j] ? commonFrom(i + 1, j + 1) + 1 : skipOne;
+    }
+  }
+
+  const edits: Edit[] = [];
+  for (let i = 0, j = 0; i < before.length || j < after.length; i++, j++) {
+    const [start, addedStart] = [i, j];
+    while (before[i] !== after[j]) {
+      const removes = i < before.length && commonFrom(i + 1, j) >= commonFrom(i, j + 1);
+      if (removes) i++;
+      else j++;
+    }
+    if (i > start || j > addedStart) edits.push({ start, end: i, added: after.slice(addedStart, j) });
+  }
+  return edits;
+}
+
+/** Last first, so that the earlier positions stay true. */
+export const applyEdits = (items: string[], edits: Edit[]): string[] =>
+  edits
+    .toSorted((a, b) => b.start - a.start || b.end - a.end)
+    .reduce((result, { start, end, added }) => result.toSpliced(start, end - start, ...added), items);
+
+/** About how many letters were added, dropped or replaced. */
+export const editDistance = (from: string, to: string): number =>
+  diff([...from], [...to]).reduce((sum, { start, end, added }) => sum + Math.max(end - start, added.length), 0);
+
+type Replace = (changed: string[], added: string[]) => string[];
+
+/** The text, safe to print, with each stretch of words that `other` changes passed through `replace`. */
+export function replaceChanges(text: unknown, other: unknown, replace: Replace): string {
+  const [words = [], others = []] = [text, other].map((side) => plain(side).split(" "));
+  const edits = diff(words, others).map((edit) => ({
+    ...edit,
+    added: replace(words.slice(edit.start, edit.end), edit.added),
+  }));
+  return applyEdits(words, edits).join(" ");
+}
+
+/** Both sentences, with their changed words marked. */
+export const markChanges = (wrong: unknown, correct: unknown, mark = paint): [string, string] => [
+  replaceChanges(wrong, correct, (changed) => changed.map((word) => mark("red", word))),
+  replaceChanges(wrong, correct, (_, added) => added.map((word) => mark("green", word))),
+];
+
+export const showFix = (wrong: unknown, correct: unknown): string => markChanges(wrong, correct).join(" → ");

@@ -1,0 +1,138 @@
+// The formats of export. Ours is a header line and then one record per line, and only it can be imported.
+// CSV is for spreadsheets. Anki's file names no note type, since that name depends on the collection's language.
+import { isUtf8 } from "node:buffer";
+import { causeOf } from "../../hooks/lib/files.ts";
+import type { Database } from "../../hooks/lib/store/database.ts";
+import type { Filter } from "../../hooks/lib/store/filter.ts";
+import { cardKey, turnKey } from "../../hooks/lib/store/identity.ts";
+import { type Fields, isFields, type Line, MAX_LINE_BYTES, parseJson, readLines } from "../../hooks/lib/text.ts";
+import { localTime, parseStored, timestamp } from "../../hooks/lib/time.ts";
+import type { Pair } from "../../hooks/lib/turn.ts";
+import { type ExportRecord, eachRecord, isCount, isTime, RECORDS, takeSnapshot } from "./queries/exchange.ts";
+import { eachCorrection } from "./queries/reports.ts";
+import { loadCards, partsOf } from "./study/cards.ts";
+import { plain, toJson } from "./terminal.ts";
+
+const HEADER = { format: "english-notes", version: 3 };
+
+export function* writeJsonl(db: Database): Iterable<string> {
+  yield `${toJson({ ...HEADER, records: takeSnapshot(db) })}\n`;
+  for (const record of eachRecord(db)) yield `${toJson(record)}\n`;
+}
+
+/** Throws at the first bad line, and names it. `onCut` hears how many records are missing at the end. */
+export async function* readJsonl(
+  chunks: AsyncIterable<Buffer>,
+  onCut: (missing: number) => void,
+): AsyncGenerator<ExportRecord> {
+  let number = 0;
+  let expected: number | undefined;
+  let version = HEADER.version;
+  /** The time of the last turn that an older version exported, for each version. */
+  const lastTurns = new Map<number, string>();
+  for await (const line of readLines(chunks)) {
+    number++;
+    try {
+      const value = parseLine(line);
+      if (value === undefined) continue;
+      // Exports can be joined end to end.
+      if (expected === undefined || isHeader(value)) {
+        const header = readHeader(value);
+        version = header.version;
+        expected = Math.max(0, expected ?? 0) + header.records;
+      } else {
+        const record = checkRecord(value);
+        const isOldTurn = version < HEADER.version && record.type === "turn";
+        if (isOldTurn && String(record.ts) > (lastTurns.get(version) ?? "")) lastTurns.set(version, String(record.ts));
+        yield record;
+        expected--;
+      }
+    } catch (error) {
+      const hint = line.terminated || expected === undefined ? "" : " (the file may be cut short)";
+      throw new Error(`line ${number}: ${causeOf(error)}${hint}`);
+    }
+  }
+  if (expected === undefined) throw new Error("it is empty");
+  if (expected > 0) onCut(expected);
+  // Each version had its own contract, which ended with its last turn as far as we know.
+  for (const ts of lastTurns.values())
+    yield { type: "counting_changed", ts: timestamp(parseStored(ts).getTime() + 1000) };
+}
+
+/** Undefined for a blank line. */
+function parseLine({ bytes, tooLong }: Line): unknown {
+  if (tooLong) throw new Error(`over ${MAX_LINE_BYTES} bytes long`);
+  if (!isUtf8(bytes)) throw new Error("not UTF-8; import takes only the JSON export, saved as UTF-8");
+  const json = bytes.toString().trim();
+  const value = parseJson(json);
+  if (!json || value !== undefined) return value;
+  throw new Error("not JSON; import takes only the JSON export, not CSV or Anki files");
+}
+
+const isHeader = (value: unknown): value is Fields => isFields(value) && value.format === HEADER.format;
+
+/** An older export does not say how many records follow. */
+function readHeader(value: unknown): { version: number; records: number } {
+  if (!isHeader(value) || !isCount(value.version)) throw new Error("not the header that eng-stats export writes");
+  if (Number(value.version) > HEADER.version) {
+    throw new Error(`written by a newer english-notes (export version ${value.version}), so update it`);
+  }
+  return { version: Number(value.version), records: isCount(value.records) ? Number(value.records) : 0 };
+}
+
+function checkRecord(value: unknown): ExportRecord {
+  if (!isFields(value) || !Object.hasOwn(RECORDS, String(value.type))) {
+    throw new Error(`"type" must be one of ${Object.keys(RECORDS).join(", ")}`);
+  }
+  const record = value as ExportRecord & Pair;
+  const { type } = record;
+  for (const [name, isValid] of Object.entries(RECORDS[type].fields)) {
+    if (!isValid(record[name]))
+      throw new Error(`the ${type}'s "${name}" is ${name in record ? "not valid" : "missing"}`);
+  }
+  // Only another program's rows can hold a time in another form.
+  if (type === "correction" && !isTime(record.ts) && record.key === turnKey(String(record.turn_id), record)) {
+    throw new Error('the correction\'s "ts" is not valid');
+  }
+  return record;
+}
+
+const COLUMNS = "id,ts,project,rule_id,category,pt_calque,wrong,correct,explanation,source";
+
+const quoted = (text: string): string => `"${text.replaceAll('"', '""')}"`;
+
+function cell(value: unknown): string {
+  if (typeof value === "number") return String(value);
+  const lines = String(value ?? "").split(/\r?\n/);
+  const text = lines.map(plain).join("\n");
+  // An apostrophe keeps a spreadsheet from running the cell as a formula.
+  return quoted(text.replace(/^\s*[=+\-@＝＋－＠]/, "'$&"));
+}
+
+export function* writeCsv(db: Database, filter: Filter): Iterable<string> {
+  // Without the byte-order mark, Excel breaks accents.
+  yield `\ufeff${COLUMNS}\r\n`;
+  for (const note of eachCorrection(db, filter)) {
+    note.ts = localTime(note.ts);
+    yield `${COLUMNS.split(",").map((name) => cell(note[name]))}\r\n`;
+  }
+}
+
+/** In a column, because before 25.07.3 Anki ignores a #deck header whose deck does not exist yet. */
+const DECK = "English Notes";
+
+export function* writeAnki(db: Database, filter: Filter): Iterable<string> {
+  yield "#separator:Tab\n#html:false\n#guid column:1\n#tags column:4\n#deck column:5\n#if matches:keep current\n";
+  const written = new Set<string>();
+  for (const card of loadCards(db, filter)) {
+    // Each correction keeps a note of its own, since Anki knows its schedule by that key.
+    for (const part of partsOf(card)) {
+      const [key, { explanation, rule_id }] = [cardKey(part), part];
+      if (written.has(key) || (filter.rule && rule_id !== filter.rule)) continue;
+      written.add(key);
+      const back = explanation ? `${card.correct} — ${explanation}` : card.correct;
+      const fields = [key, card.wrong, back, rule_id?.replace(/\s+/g, "-"), DECK];
+      yield `${fields.map((field) => quoted(plain(field))).join("\t")}\n`;
+    }
+  }
+}

@@ -1,0 +1,189 @@
+// Checks that the hooks can run: the links and programs, then the settings, then a sample turn.
+// Only a failure means that capture cannot work.
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { SENTINEL } from "../../../hooks/lib/english/comment.ts";
+import { absolutePath, causeOf, databasePath, logPath, tilde } from "../../../hooks/lib/files.ts";
+import { type Database, openDatabase } from "../../../hooks/lib/store/database.ts";
+import { isFields } from "../../../hooks/lib/text.ts";
+import { daysAgo } from "../../../hooks/lib/time.ts";
+import manifest from "../../../package.json";
+import { onlyScriptPrompts } from "../queries/health.ts";
+import { hasCorrections } from "../queries/reports.ts";
+import { clientVersion, DATABASE_ASSIGNMENT, filesRunBy, HOOKS, isOnlyOurs, LOG_HOOK, unknownEvents } from "./hooks.ts";
+import { isFolded, isUsersOwn, LINKS, pathOf, STOP_LINK, works } from "./links.ts";
+import {
+  allSettingsPaths,
+  managedPaths,
+  type Registered,
+  readSettings,
+  registeredHooks,
+  settingsPath,
+} from "./settings.ts";
+
+export interface Finding {
+  status: "ok" | "warn" | "fail";
+  detail: string;
+  fix: string | null;
+}
+
+export const RUN_SETUP = "run eng-stats setup";
+
+export const ok = (detail: string): Finding => ({ status: "ok", detail, fix: null });
+export const warning = (detail: string, fix: string): Finding => ({ status: "warn", detail, fix });
+export const failure = (detail: string, fix: string): Finding => ({ status: "fail", detail, fix });
+
+export function checkLinks(): Finding {
+  const folded = LINKS.find(isFolded);
+  const restow = "move your files out, then stow again with --no-folding";
+  if (folded) return warning(`${tilde(dirname(pathOf(folded)))} is inside the repository`, restow);
+  const broken = LINKS.filter((link) => !works(pathOf(link)));
+  if (!broken.length) return ok(`all ${LINKS.length} are in place`);
+  const report = broken.some(({ essential }) => essential) ? failure : warning;
+  const describe = (path: string): string => tilde(path) + (existsSync(path) ? " (a copy, not a link)" : "");
+  const fix = broken.some(isUsersOwn) ? `move the copies and dead links away, then ${RUN_SETUP}` : RUN_SETUP;
+  return report(`missing or broken: ${broken.map(pathOf).map(describe).join(", ")}`, fix);
+}
+
+export function checkBun(): Finding {
+  const needed = manifest.engines.bun;
+  if (Bun.semver.satisfies(Bun.version, needed)) return ok(Bun.version);
+  return failure(`${Bun.version} is not ${needed}`, "run bun upgrade");
+}
+
+export function checkClient(): Finding {
+  const version = clientVersion();
+  if (!version) return ok("no claude on PATH, so its version was not checked");
+  const unknown = unknownEvents(version).filter((event) => registeredHooks().some((hook) => hook.event === event));
+  if (!unknown.length) return ok(`Claude Code ${version} knows every hook that we registered`);
+  const problem = `Claude Code ${version} does not know ${unknown.join(" or ")}, so it may ignore all your settings`;
+  return failure(problem, `${RUN_SETUP}, or update Claude Code`);
+}
+
+export function checkPath(): Finding {
+  if (Bun.which("eng-stats")) return ok("eng-stats is on PATH");
+  return warning("eng-stats is not on PATH", 'add export PATH="$HOME/.local/bin:$PATH" to your shell profile');
+}
+
+const BARE_PATH = "/usr/bin:/bin";
+
+const hooksOn = (event: string): Registered[] => registeredHooks().filter((hook) => hook.event === event);
+
+export function checkHooks(): Finding {
+  if (hooksOn("Stop").some(({ command }) => !command.includes(LOG_HOOK))) {
+    return failure("the shell version's hook is still registered", RUN_SETUP);
+  }
+  const unknown = unknownEvents(clientVersion());
+  for (const { event, orElse } of HOOKS.filter(({ event }) => !unknown.includes(event))) {
+    const found = hooksOn(event);
+    const report = event === "Stop" ? failure : warning;
+    // Setup never changes a command that does more than run our script.
+    const usersOwn = found.filter(({ command }) => !isOnlyOurs(command));
+    const byHand = `edit your own command in ${tilde(settingsPath())}`;
+    if (!found.length && orElse) return report(`no ${event} hook in ${tilde(settingsPath())}, so ${orElse}`, RUN_SETUP);
+    if (found.length > 1) {
+      return warning(`the ${event} hook is registered more than once`, usersOwn.length > 1 ? byHand : RUN_SETUP);
+    }
+    if (found[0]?.hook.async) {
+      return warning(`the ${event} hook is async, so claude -p kills it`, usersOwn.length ? byHand : RUN_SETUP);
+    }
+  }
+  return ok(`registered once; the JSON comment is ${hooksOn("MessageDisplay").length ? "hidden" : "visible"}`);
+}
+
+/** The first of the files that has this key, if its value there turns our hooks off. */
+function blockedBy(paths: string[], key: string): string | undefined {
+  const path = paths.find((path) => key in readSettings(path));
+  const value = path && readSettings(path)[key];
+  return (Array.isArray(value) ? value.includes("hooks") : value) ? path : undefined;
+}
+
+export function findBlock(managed: string[] = managedPaths()): Finding | undefined {
+  const disabling = blockedBy(allSettingsPaths(), "disableAllHooks");
+  if (disabling) return failure("hooks are disabled", `remove disableAllHooks from ${tilde(disabling)}`);
+  for (const key of ["allowManagedHooksOnly", "strictPluginOnlyCustomization"]) {
+    const policy = blockedBy(managed, key);
+    if (policy) return failure("a managed policy blocks your hooks", `ask the owner of ${policy} about ${key}`);
+  }
+  return undefined;
+}
+
+export function checkSettings(): Finding {
+  const block = findBlock();
+  if (block) return block;
+  const other = registeredHooks()
+    .map(databaseOf)
+    .find((path) => path !== databasePath());
+  if (!other) return ok("hooks are enabled");
+  const fix = "use the same ENGLISH_NOTES_DB for every hook, and export it in your shell";
+  return warning(`a hook uses ${tilde(other)}, which eng-stats does not read`, fix);
+}
+
+/** The command's own ENGLISH_NOTES_DB wins over the one in the settings, and that one over the shell's. */
+function databaseOf({ command }: Registered): string {
+  const [assignment] = DATABASE_ASSIGNMENT.exec(command) ?? [];
+  const { env } = readSettings();
+  const named = assignment
+    ? Bun.spawnSync(["/bin/sh", "-c", `${assignment}; printf %s "$ENGLISH_NOTES_DB"`]).stdout.toString()
+    : isFields(env) && env.ENGLISH_NOTES_DB;
+  return named ? absolutePath(String(named)) : databasePath();
+}
+
+export function checkCapture(): Finding {
+  const command = hooksOn("Stop").find(({ command }) => command.includes(LOG_HOOK))?.command;
+  if (!command) return failure("there is no hook to try", RUN_SETUP);
+  if (!tryCapture(command, BARE_PATH)) return ok("the registered command stored a sample turn");
+  const problem = tryCapture(command, process.env.PATH);
+  if (!problem) return warning("the registered command needs your PATH, but hooks often get a bare PATH", RUN_SETUP);
+  return failure(`ran the registered command, but ${problem}`, `${RUN_SETUP}, and read ${tilde(logPath())}`);
+}
+
+/** Runs the command as Claude Code would, on a sample turn and a scratch database. Returns what went wrong. */
+function tryCapture(command: string, PATH: string | undefined): string | undefined {
+  const scratch = mkdtempSync(join(tmpdir(), "english-notes-"));
+  try {
+    const path = join(scratch, "sample.db");
+    const reply = `${SENTINEL}\n[{"wrong":"I setted up","correct":"I set up"}]\n-->`;
+    // The turn is from long ago, so that a pause does not drop it.
+    const transcript_path = join(scratch, "sample.jsonl");
+    writeFileSync(transcript_path, '{"type":"user","turnPromptId":"sample","timestamp":"2020-01-01T00:00:00Z"}\n');
+    const { exitCode, stderr } = Bun.spawnSync(["/bin/sh", "-c", command.replace(DATABASE_ASSIGNMENT, "")], {
+      cwd: scratch,
+      env: { ...process.env, PATH, ENGLISH_NOTES_DB: path },
+      stdin: Buffer.from(JSON.stringify({ prompt_id: "sample", transcript_path, last_assistant_message: reply })),
+      timeout: 10_000,
+    });
+    if (exitCode !== 0) return `it failed (${exitCode ?? "timed out"}): ${stderr.toString().trim().slice(0, 200)}`;
+    using db = openDatabase({ path });
+    return hasCorrections(db) ? undefined : "it stored nothing";
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** Why the Stop hook cannot run, as far as a look at the files can tell. Nothing if it was never set up. */
+export function whyCaptureStopped(): string | undefined {
+  try {
+    const commands = hooksOn("Stop").map(({ command }) => command);
+    if (!commands.length) return works(pathOf(STOP_LINK)) ? "no Stop hook is registered" : undefined;
+    const lost = commands
+      .filter(isOnlyOurs)
+      .flatMap(filesRunBy)
+      .find((path) => !works(path));
+    return lost ? `${tilde(lost)} is missing or broken` : findBlock()?.detail;
+  } catch (error) {
+    return causeOf(error);
+  }
+}
+
+export const RECENT_DAYS = 7;
+const FEWEST_SCRIPT_PROMPTS = 5;
+
+/** An editor that is built on the Agent SDK looks just like a script. */
+export function checkPrompts(db: Database): Finding {
+  const count = onlyScriptPrompts(db, daysAgo(RECENT_DAYS));
+  if (count < FEWEST_SCRIPT_PROMPTS) return ok("no sign of an editor that looks like a script");
+  const detail = `all ${count} prompts of the last ${RECENT_DAYS} days looked like a script's, and scripts get no notes`;
+  return warning(detail, "if you typed them in an editor, set ENGLISH_NOTES=on there; see docs/setup.md");
+}

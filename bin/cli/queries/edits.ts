@@ -1,0 +1,134 @@
+// Changes that the user asks for. What is forgotten leaves no text in the file, and no backfill or import brings it back.
+import { Database as LockFile } from "bun:sqlite";
+import { NOVEL, normalizeId } from "../../../hooks/lib/english/rules.ts";
+import { causeOf } from "../../../hooks/lib/files.ts";
+import {
+  type Database,
+  execute,
+  exists,
+  readState,
+  select,
+  selectColumn,
+  transact,
+  waitForLocks,
+  writeState,
+} from "../../../hooks/lib/store/database.ts";
+import { IN_IDS, IN_PROJECT, inProject } from "../../../hooks/lib/store/filter.ts";
+import { type KeyedNote, sessionKey, shellKey, turnKey, wholeTurnKey } from "../../../hooks/lib/store/identity.ts";
+import { REBUILD_INDEX } from "../../../hooks/lib/store/schema.ts";
+import { isForgotten, markForgotten } from "../../../hooks/lib/store/turns.ts";
+import { preciseNow } from "../../../hooks/lib/time.ts";
+import { eraseAccepted } from "./practice.ts";
+import { proposalIn } from "./reports.ts";
+
+export function assertStored(db: Database, ids: number[]): void {
+  const unknown = ids.filter((id) => !exists(db, "notes where id = :id", { id }));
+  if (unknown.length) throw new Error(`no mistake has id ${unknown.join(", ")}; nothing was changed`);
+}
+
+/** The corrections stored under a rule id, or stored as `novel` when the model proposed that id. */
+export function idsUnder(db: Database, typed: string): number[] {
+  const rule = normalizeId(typed);
+  const sql = `select id, rule_id, raw from notes where rule_id in (:typed, :rule, '${NOVEL}')`;
+  const rows = select<{ id: number; rule_id: string; raw: string | null }>(db, sql, { typed, rule });
+  const found = rows.filter(({ rule_id, raw }) => rule_id !== NOVEL || rule === NOVEL || proposalIn(raw) === rule);
+  return found.map(({ id }) => id);
+}
+
+/** The category follows the rule, since it decides what counts in the rate. */
+export function retag(db: Database, ids: number[], rule: string, category: string | null): void {
+  const sql = `update notes set rule_id = :rule, category = coalesce(:category, category), retagged_at = :now
+    where ${IN_IDS}`;
+  execute(db, sql, { rule, category, now: preciseNow(), ids: JSON.stringify(ids) });
+}
+
+export const correctionsWithIds = (db: Database, ids: number[]): KeyedNote[] =>
+  select(db, `select * from notes where ${IN_IDS} order by id`, { ids: JSON.stringify(ids) });
+
+export const idsInProject = (db: Database, project: string): number[] =>
+  selectColumn(db, `select id from notes where ${IN_PROJECT}`, inProject(project));
+
+/** The other corrections with the same wrong text. */
+export function repeatsOf(db: Database, ids: number[]): number[] {
+  const sql = `select id from notes
+    where wrong <> '' and not ${IN_IDS} and wrong in (select wrong from notes where ${IN_IDS}) order by id`;
+  return selectColumn(db, sql, { ids: JSON.stringify(ids) });
+}
+
+/** A project's turns go too: words without their mistakes would look like progress. Call wipeTraces afterwards. */
+export function forget(db: Database, ids: number[], project: string | null = null): void {
+  transact(db, () => {
+    assignKeys(db);
+    for (const note of correctionsWithIds(db, ids)) {
+      // With no turn to name, only its conversation identifies it in a transcript.
+      if (note.turn_id === null) markForgotten(db, sessionKey(note.session_id, note));
+      deleteForGood(db, note);
+    }
+    const turns = selectColumn<string>(db, `delete from turns where ${IN_PROJECT} returning id`, inProject(project));
+    for (const id of turns) markForgotten(db, wholeTurnKey(id));
+    execute(
+      db,
+      "delete from cursors where json_extract(state, '$.project') in (:project, :decomposed)",
+      inProject(project),
+    );
+  });
+}
+
+/** Leaves only the hashes that the correction goes by. */
+export function deleteForGood(db: Database, note: Omit<KeyedNote, "id">): void {
+  markForgotten(db, note.key);
+  if (note.turn_id !== null) markForgotten(db, turnKey(note.turn_id, note));
+  if (note.bullet_key) markForgotten(db, note.bullet_key);
+  eraseAccepted(db, note);
+  execute(db, "delete from notes where key = :key", note);
+}
+
+const READER_WAIT_MS = 1000;
+
+const forgottenCount = (db: Database): string => String(selectColumn(db, "select count(*) from forgotten")[0]);
+
+/** Whether something was forgotten since the last complete wipe. */
+export const hasTraces = (db: Database): boolean => forgottenCount(db) !== (readState(db, "wiped") ?? "0");
+
+/** Deleted text stays in the index, free pages and the WAL. FTS5's own secure-delete would lock out sqlite3 3.40. */
+export function wipeTraces(db: Database): void {
+  if (!hasTraces(db)) return;
+  const count = forgottenCount(db);
+  const [patience] = selectColumn<number>(db, "pragma busy_timeout");
+  try {
+    db.run(REBUILD_INDEX);
+    db.run("vacuum");
+    // A reader, such as `export | less`, may stay for hours, and the hooks cannot write while we wait.
+    waitForLocks(db, READER_WAIT_MS);
+    const [isBusy] = selectColumn<number>(db, "pragma wal_checkpoint(truncate)");
+    if (isBusy) throw new Error("another program is reading the database");
+    writeState(db, "wiped", count);
+  } catch (error) {
+    throw new Error(`forgotten text is still in the file, so the next command will try again: ${causeOf(error)}`);
+  } finally {
+    waitForLocks(db, patience);
+  }
+}
+
+/** Gives keys to the shell version's rows. Two copies of one database get the same keys. Needs a transaction. */
+export function assignKeys(db: Database): void {
+  const isTaken = (key: string): boolean => isForgotten(db, key) || exists(db, "notes where key = :key", { key });
+  const keyless = "select id, ts, session_id, wrong, correct from notes where key is null order by id";
+  // Identical rows are numbered.
+  const copies = new Map<string, number>();
+  for (const note of select<KeyedNote>(db, keyless)) {
+    const first = shellKey(note, 0);
+    let copy = copies.get(first) ?? 0;
+    while (isTaken(shellKey(note, copy))) copy++;
+    copies.set(first, copy);
+    execute(db, "update notes set key = :key where id = :id", { id: note.id, key: shellKey(note, copy) });
+  }
+}
+
+/** Lets one process in at a time. Unlike a lock folder, SQLite's lock cannot outlive a killed process. */
+export function holdLock(path: string): Disposable {
+  const lock = new LockFile(path);
+  waitForLocks(lock, 60_000);
+  lock.run("begin immediate");
+  return lock;
+}
