@@ -112,6 +112,7 @@ async function queries() {
     for (const line of ["top", "calques", "search word7", "by-project", "by-month", "recent", "rule rule-7"]) {
       await againstEmpty(box, `${line}, ${notes}`, limit, [CLI, ...line.split(" ")], undefined, rounds);
     }
+    await againstEmpty(box, `status --short, ${notes}`, 25, [CLI, "status", "--short"], undefined, rounds);
     const chat = box.session();
     await againstEmpty(box, `hook, three notes, ${notes}`, 8, HOOK, () => JSON.stringify(chat.turn(THREE_NOTES)));
   }

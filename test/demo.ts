@@ -1,7 +1,10 @@
 // Feeds invented conversations through the real hook, in a temporary HOME, and shows what the learner gets.
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
+import { readLesson } from "../bin/cli/study/lessons.ts";
 import { poisson, seededRandom } from "./support/random.ts";
 import { CLI, removeSandboxes, sandbox } from "./support/sandbox.ts";
-import { daysAgo, withNotes } from "./support/transcripts.ts";
+import { comment, daysAgo, withNotes } from "./support/transcripts.ts";
 
 // Earlier ones are drawn more often.
 const SAMPLES = [
@@ -49,31 +52,51 @@ async function show(line) {
   if (await command.exited) process.exitCode = 1;
 }
 
-/** A pipe does not echo what is typed, so the answers are put back after their prompts. */
-async function showDrill(answers) {
-  announce("drill 3");
-  const out = await box.cli(["drill", "3"], { input: `${answers.join("\n")}\n` });
-  console.log(out.replace(/^>$/gm, () => `> ${answers.shift()}`).trimEnd());
+/** Answers each question as it comes. A pipe does not echo what is typed, so this prints it. */
+async function showDrill() {
+  announce("drill 6");
+  const answers = new Map(SAMPLES.map(({ wrong, correct }) => [wrong, correct]));
+  for (const rule of new Set(SAMPLES.map(({ rule_id }) => rule_id))) {
+    for (const { wrong, corrects } of readLesson(rule)?.sentences ?? [])
+      answers.set(wrong, corrects[0] === wrong ? "ok" : corrects[0]);
+  }
+  const drill = box.spawn([CLI, "drill", "6"]);
+  let toType = [];
+  for await (const line of createInterface({ input: Readable.fromWeb(drill.stdout) })) {
+    const [, label, sentence] = /^(\d+\/\d+|Again) {2}(.+)/.exec(line) ?? [];
+    // The learner takes a hint on the second question, and gives up on the fourth.
+    if (label)
+      toType = { "2/6": ["?", answers.get(sentence)], "4/6": ["?", "?", ""] }[label] ?? [answers.get(sentence)];
+    const typed = line === ">" || line === "Missed." ? toType.shift() : undefined;
+    console.log(`${line} ${typed ?? ""}`.trimEnd());
+    if (typed !== undefined) drill.stdin.write(`${typed}\n`);
+  }
 }
 
 try {
   console.log("Everything below is sample data, fed through the real hook in a temporary HOME.");
+  const chats = ["sample-api", "sample-shop"].map((name) => box.session(undefined, `/samples/${name}`));
   for (let day = DAYS; day >= 0; day -= day > 14 ? 3 : 1) {
-    const chat = box.session(undefined, `/samples/${day % 2 ? "sample-api" : "sample-shop"}`);
     // One rule stops coming back, so that there is a win to show.
-    const current = SAMPLES.filter(({ rule_id }) => day > 45 || rule_id !== "doubt-vs-question");
-    const stops = Array.from({ length: 16 }, () => {
+    const current = SAMPLES.filter(({ rule_id }) => day > 75 || rule_id !== "doubt-vs-question");
+    for (let prompt = 16; prompt > 0; prompt--) {
       const drawn = Array.from(
         { length: poisson(random, 0.2 + (0.5 * day) / DAYS) },
         () => current[Math.floor(random() ** 1.6 * current.length)],
       );
-      const prompt = [CLEAN, ...drawn.map(({ wrong }) => wrong)].join(" ");
-      return chat.turn(drawn.length ? withNotes(...drawn) : "Done.", { prompt, at: daysAgo(day + random() / 4) });
-    });
-    await box.hook(stops.at(-1));
+      const text = [CLEAN, ...drawn.map(({ wrong }) => wrong)].join(" ");
+      chats[day % 2].turn(drawn.length ? withNotes(...drawn) : "Done.", {
+        prompt: text,
+        at: daysAgo(day + prompt / 100),
+      });
+    }
   }
+  for (const chat of chats) await box.hook(chat.end);
   for (const line of ["status", "explain", "progress", "top 5", "calques 2", "by-month"]) await show(line);
-  await showDrill(["before merging", "Is possible cache it?", "?", "before running", "is it possible to cache it"]);
+  await showDrill();
+  console.log("\nA judged answer in the quiz of /english counts too:");
+  await box.say(`Right!\n\n${comment('[{"practice":"missing-subject","right":true}]')}`, { prompt: "It is raining" });
+  await show("status --short");
 } finally {
   removeSandboxes();
 }

@@ -1,7 +1,9 @@
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { symlinkSync } from "node:fs";
-import { CLI, sandbox } from "../support/sandbox.ts";
+import { CLI, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { bullet, correction, daysAgo, replyLine, toLines, userLine, withNotes } from "../support/transcripts.ts";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 test("adds what the hooks missed, with its real time and project, once", async () => {
   const box = sandbox();

@@ -1,7 +1,9 @@
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { readFileSync } from "node:fs";
-import { sandbox } from "../support/sandbox.ts";
+import { sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { daysAgo, withNotes } from "../support/transcripts.ts";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 const cake = { wrong: "do a cake", correct: "make a cake", explanation: "make creates" };
 const drill = (box, lines, ...args) =>

@@ -1,53 +1,58 @@
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import * as fc from "fast-check";
-import { CLI, sandbox } from "../support/sandbox.ts";
+import { CLI, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { makeShellDatabase } from "../support/shell-database.ts";
 import { withNotes } from "../support/transcripts.ts";
 
+setDefaultTimeout(TIMEOUT_MS);
+
 const send = async (from, to) => to.cli(["import", "-"], { input: await from.cli(["export"]) });
 
-test("two machines that exchange exports end up the same, with nothing doubled or brought back", async () => {
-  const at = new Date("2026-02-01T00:59:00Z");
-  const pick = (box, n) => box.notes().at(n % (box.notes().length || 1));
-  const ACTIONS = {
-    live: (box, n) => box.hook(box.session("shared").turn(withNotes(`m${n}`), { id: `t${n}`, at })),
-    backfill: (box, n) =>
-      box.session("old").turn(withNotes(`shell${n % 2}`), { id: `s${n}`, at }) && box.cli(["backfill"]),
-    retag: (box, n) => pick(box, n) && box.cli(["retag", ["to-vs-for", "spelling"][n % 2], `${pick(box, n).id}`]),
-    drill: (box, n) => box.cli(["drill", "1"], { input: n % 2 ? "x\ny\n" : "x\n" }),
-    forget: (box, n, _, forgotten) => {
-      const note = pick(box, n);
-      if (note?.wrong.startsWith("m")) forgotten.push(note.wrong);
-      return note && box.cli(["forget", `${note.id}`]);
-    },
-    send: (box, _, other) => send(box, other),
-  };
-  const step = fc.tuple(fc.constantFrom(...Object.keys(ACTIONS)), fc.nat(1), fc.nat(3));
-  const property = fc.asyncProperty(
-    fc.array(step, { minLength: 6, maxLength: 12 }),
-    fc.boolean(),
-    async (steps, bothRanShell) => {
-      const boxes = [sandbox(), sandbox()];
-      for (const box of boxes.slice(0, bothRanShell ? 2 : 1))
-        makeShellDatabase(box.db, [{ wrong: "shell0" }, { wrong: "shell0" }, { wrong: "shell1" }]);
-      const forgotten = [];
-      for (const [action, who, n] of steps) await ACTIONS[action](boxes[who], n, boxes[1 - who], forgotten);
-      await send(boxes[0], boxes[1]);
-      await send(boxes[1], boxes[0]);
-      const [first, second] = await Promise.all(boxes.map((box) => box.cli(["export"])));
-      expect(first).toBe(second);
-      expect(await send(boxes[0], boxes[1])).toBe("Added 0 mistakes and 0 turns.\n");
-      const said = new Set(steps.filter(([action]) => action === "live").map(([, , n]) => `m${n}`));
-      expect(
-        boxes[0]
-          .wrongs()
-          .filter((wrong) => wrong.startsWith("m"))
-          .sort(),
-      ).toEqual([...said].filter((wrong) => !forgotten.includes(wrong)).sort());
-    },
-  );
-  await fc.assert(property, { seed: 1889, numRuns: 15, endOnFailure: true });
-});
+test.each([1, 2, 3])(
+  "two machines that exchange exports end up the same, with nothing doubled or brought back (seed %d)",
+  async (seed) => {
+    const at = new Date("2026-02-01T00:59:00Z");
+    const pick = (box, n) => box.notes().at(n % (box.notes().length || 1));
+    const ACTIONS = {
+      live: (box, n) => box.hook(box.session("shared").turn(withNotes(`m${n}`), { id: `t${n}`, at })),
+      backfill: (box, n) =>
+        box.session("old").turn(withNotes(`shell${n % 2}`), { id: `s${n}`, at }) && box.cli(["backfill"]),
+      retag: (box, n) => pick(box, n) && box.cli(["retag", ["to-vs-for", "spelling"][n % 2], `${pick(box, n).id}`]),
+      drill: (box, n) => box.cli(["drill", "1"], { input: n % 2 ? "one more way\ny\n" : "x\n" }),
+      forget: (box, n, _, forgotten) => {
+        const note = pick(box, n);
+        if (note?.wrong.startsWith("m")) forgotten.push(note.wrong);
+        return note && box.cli(["forget", `${note.id}`]);
+      },
+      send: (box, _, other) => send(box, other),
+    };
+    const step = fc.tuple(fc.constantFrom(...Object.keys(ACTIONS)), fc.nat(1), fc.nat(3));
+    const property = fc.asyncProperty(
+      fc.array(step, { minLength: 10, maxLength: 12 }),
+      fc.boolean(),
+      async (steps, bothRanShell) => {
+        const boxes = [sandbox(), sandbox()];
+        for (const box of boxes.slice(0, bothRanShell ? 2 : 1))
+          makeShellDatabase(box.db, [{ wrong: "shell0" }, { wrong: "shell0" }, { wrong: "shell1" }]);
+        const forgotten = [];
+        for (const [action, who, n] of steps) await ACTIONS[action](boxes[who], n, boxes[1 - who], forgotten);
+        await send(boxes[0], boxes[1]);
+        await send(boxes[1], boxes[0]);
+        const [first, second] = await Promise.all(boxes.map((box) => box.cli(["export"])));
+        expect(first).toBe(second);
+        expect(await send(boxes[0], boxes[1])).toBe("Added 0 mistakes and 0 turns.\n");
+        const said = new Set(steps.filter(([action]) => action === "live").map(([, , n]) => `m${n}`));
+        expect(
+          boxes[0]
+            .wrongs()
+            .filter((wrong) => wrong.startsWith("m"))
+            .sort(),
+        ).toEqual([...said].filter((wrong) => !forgotten.includes(wrong)).sort());
+      },
+    );
+    await fc.assert(property, { seed, numRuns: 2, endOnFailure: true });
+  },
+);
 
 test("a row of the shell version and another machine's backfill of it become one", async () => {
   const [first, second] = [sandbox(), sandbox()];

@@ -1,8 +1,10 @@
 // The fixtures are what released versions wrote. Never regenerate them; add one for each new format.
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { readFileSync } from "node:fs";
-import { ROOT, sandbox } from "../support/sandbox.ts";
+import { ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { withNotes } from "../support/transcripts.ts";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 const fixture = (name) => readFileSync(`${ROOT}/test/fixtures/${name}`);
 const records = (text) =>

@@ -1,11 +1,13 @@
-import { afterEach, expect, test } from "bun:test";
+import { afterAll, expect, setDefaultTimeout, test } from "bun:test";
 import { symlinkSync } from "node:fs";
 import { COMMANDS } from "../../bin/cli/commands.ts";
-import { CLI, lacks, sandbox } from "../support/sandbox.ts";
+import { CLI, lacks, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { closeTerminals, openTerminal } from "../support/terminal.ts";
 import { daysAgo, withNotes } from "../support/transcripts.ts";
 
-afterEach(closeTerminals);
+setDefaultTimeout(TIMEOUT_MS);
+
+afterAll(closeTerminals);
 
 const storeSome = (box) => box.say(withNotes(...Array.from({ length: 15 }, (_, n) => `slip ${n}`)));
 /** What an example takes for granted. */

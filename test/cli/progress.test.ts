@@ -1,7 +1,9 @@
-import { expect, test } from "bun:test";
-import { sandbox } from "../support/sandbox.ts";
+import { expect, setDefaultTimeout, test } from "bun:test";
+import { sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { makeShellDatabase } from "../support/shell-database.ts";
 import { attachmentLine, comment, daysAgo, replyLine, toLines, userLine, withNotes } from "../support/transcripts.ts";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 const words = (count) => "the ".repeat(count);
 const mistakes = (count, rule_id = "make-vs-do") =>

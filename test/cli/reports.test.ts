@@ -1,8 +1,10 @@
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { existsSync } from "node:fs";
-import { CLI, sandbox } from "../support/sandbox.ts";
+import { CLI, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { makeShellDatabase } from "../support/shell-database.ts";
 import { daysAgo, withNotes } from "../support/transcripts.ts";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 async function seeded() {
   const box = sandbox();

@@ -1,6 +1,8 @@
-import { expect, test } from "bun:test";
-import { sandbox } from "../support/sandbox.ts";
+import { expect, setDefaultTimeout, test } from "bun:test";
+import { sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { withNotes } from "../support/transcripts.ts";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 const LOCAL = ".claude/english-rules.local.md";
 const byId = async (box) => Object.fromEntries((await box.json(["rules"])).map((rule) => [rule.rule_id, rule]));

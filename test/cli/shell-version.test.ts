@@ -1,7 +1,9 @@
-import { expect, test } from "bun:test";
-import { lacks, sandbox } from "../support/sandbox.ts";
+import { expect, setDefaultTimeout, test } from "bun:test";
+import { lacks, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { makeShellDatabase } from "../support/shell-database.ts";
 import { promptLine, replyLine, withNotes } from "../support/transcripts.ts";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 test("its database opens in place with every row and id", async () => {
   const box = sandbox();

@@ -1,9 +1,11 @@
-import { afterEach, describe, expect, test } from "bun:test";
-import { CLI, lacks, sandbox } from "../support/sandbox.ts";
+import { afterAll, describe, expect, setDefaultTimeout, test } from "bun:test";
+import { CLI, lacks, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { closeTerminals, openTerminal } from "../support/terminal.ts";
 import { withNotes } from "../support/transcripts.ts";
 
-afterEach(closeTerminals);
+setDefaultTimeout(TIMEOUT_MS);
+
+afterAll(closeTerminals);
 
 describe.skipIf(lacks("tmux"))("on a terminal", () => {
   const long = {

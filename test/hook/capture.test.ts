@@ -1,6 +1,6 @@
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { ROOT, sandbox } from "../support/sandbox.ts";
+import { ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import {
   attachmentLine,
   bullet,
@@ -13,6 +13,8 @@ import {
   userLine,
   withNotes,
 } from "../support/transcripts.ts";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 test("stores a correction with its time, session and project, in a private WAL database", async () => {
   const box = sandbox();

@@ -1,8 +1,10 @@
 import { Database } from "bun:sqlite";
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { appendFileSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, truncateSync } from "node:fs";
-import { HOOK, ROOT, sandbox } from "../support/sandbox.ts";
+import { HOOK, ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { promptLine, replyLine, toLines, withNotes } from "../support/transcripts.ts";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 // The limits that docs/capture.md states.
 const MB = 1024 * 1024;

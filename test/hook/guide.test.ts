@@ -1,19 +1,15 @@
 import { Database } from "bun:sqlite";
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
-import { sandbox } from "../support/sandbox.ts";
+import { installed, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { makeShellDatabase } from "../support/shell-database.ts";
 import { daysAgo, withNotes } from "../support/transcripts.ts";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 const SCRIPT = { CLAUDE_CODE_ENTRYPOINT: "sdk-cli", CLAUDE_CODE_SESSION_ATTENDED: "0" };
 const REMINDER = "Today's English practice is waiting: eng-stats drill";
 const PAUSES = ".claude/english-notes.pauses.json";
-
-async function installed() {
-  const box = sandbox();
-  await box.cli(["setup"]);
-  return box;
-}
 
 /** What the registered hook adds to the model's context. */
 async function told(box, event, env) {
@@ -24,7 +20,6 @@ async function told(box, event, env) {
   return JSON.parse(out).hookSpecificOutput.additionalContext;
 }
 const isOff = async (box, env) => (await told(box, "UserPromptSubmit", env)).includes("English Notes are off");
-const wordsInRate = async (box) => (await box.json(["progress"])).months.reduce((sum, { words }) => sum + words, 0);
 
 test("the focus is what progress lists, without the user's sentences", async () => {
   const box = await installed();
@@ -166,14 +161,14 @@ test.each([
   expect(await isOff(box, env)).toBe(!isPerson);
   await box.hook(box.session().turn(withNotes("kept"), { entrypoint: env.CLAUDE_CODE_ENTRYPOINT }), { env });
   await box.cli(["backfill"]);
-  expect([box.wrongs(), await wordsInRate(box)]).toEqual([["kept"], isPerson ? 4 : 0]);
+  expect([box.wrongs(), await box.wordsInRate()]).toEqual([["kept"], isPerson ? 4 : 0]);
 });
 
 test("backfill tells a script by its transcript, and a project's .env cannot turn the notes on", async () => {
   const box = await installed();
   box.session().turn(withNotes("kept"), { entrypoint: "sdk-cli" });
   await box.cli(["backfill"], { env: { ENGLISH_NOTES: "on" } });
-  expect([box.wrongs(), await wordsInRate(box)]).toEqual([["kept"], 0]);
+  expect([box.wrongs(), await box.wordsInRate()]).toEqual([["kept"], 0]);
   mkdirSync(box.project, { recursive: true });
   box.write(`${box.project}/.env`, "ENGLISH_NOTES=on\n");
   const hook = [process.execPath, box.path(".claude/hooks/guide-english-notes.ts")];

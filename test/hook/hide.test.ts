@@ -1,7 +1,9 @@
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { extractCorrections } from "../support/notes.ts";
-import { ROOT, sandbox } from "../support/sandbox.ts";
+import { ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { comment, correction, withNotes } from "../support/transcripts.ts";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 const run = (box, input) => box.run([process.execPath, `${ROOT}/hooks/hide-english-notes.ts`], { input });
 

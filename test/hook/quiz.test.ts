@@ -1,12 +1,13 @@
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { readFileSync } from "node:fs";
-import { ROOT, sandbox } from "../support/sandbox.ts";
+import { ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { comment, daysAgo, promptLine, replyLine, userLine, withNotes } from "../support/transcripts.ts";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 const judged = (item) => `Good. Now the next one.\n\n${comment(JSON.stringify([item]))}`;
 const RIGHT = judged({ practice: "missing-subject", right: true });
 const results = (box) => box.sql("select result from answers order by result").map(({ result }) => result);
-const wordsInRate = async (box) => (await box.json(["progress"])).months.reduce((sum, { words }) => sum + words, 0);
 
 test("answers count toward today and the streak, once, and their words stay out of the rate", async () => {
   const box = sandbox();
@@ -18,7 +19,7 @@ test("answers count toward today and the streak, once, and their words stay out 
   }
   await box.hook(chat.end);
   await box.cli(["backfill"]);
-  expect([results(box), box.wrongs(), await wordsInRate(box), box.log()]).toEqual([
+  expect([results(box), box.wrongs(), await box.wordsInRate(), box.log()]).toEqual([
     ["missed", "right", "right"],
     ["a slip"],
     4,
@@ -46,9 +47,9 @@ test("machines that saw the turn at other times, or without its reply, agree aft
   late.session().add(promptLine("It is slow", { id: "turn", at }), replyLine(RIGHT));
   await late.cli(["backfill"]);
   await early.say("Let me see.", { id: "turn", at });
-  expect(await wordsInRate(early)).toBe(4);
+  expect(await early.wordsInRate()).toBe(4);
   for (const box of [live, late]) await early.cli(["import", "-"], { input: await box.cli(["export"]) });
-  expect([results(early), await wordsInRate(early)]).toEqual([["right"], 0]);
+  expect([results(early), await early.wordsInRate()]).toEqual([["right"], 0]);
 });
 
 test("an older client's turn has two ids, and still one answer", async () => {

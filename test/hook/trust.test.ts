@@ -1,19 +1,14 @@
 // The notes never stop in silence, a pause or a forget holds, and only the user's own writing counts.
 import { Database } from "bun:sqlite";
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { appendFileSync, chmodSync, readFileSync, rmSync } from "node:fs";
-import { CLI, ROOT, sandbox } from "../support/sandbox.ts";
+import { CLI, installed, ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { bullet, comment, correction, daysAgo, promptLine, replyLine, withNotes } from "../support/transcripts.ts";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 const PAUSES = ".claude/english-notes.pauses.json";
 const SDK = { CLAUDE_CODE_ENTRYPOINT: "sdk-ts", CLAUDE_CODE_SESSION_ATTENDED: "0" };
-
-async function installed() {
-  const box = sandbox();
-  await box.cli(["setup"]);
-  return box;
-}
-const wordsInRate = async (box) => (await box.json(["progress"])).months.reduce((sum, { words }) => sum + words, 0);
 
 test("five recent prompts that all look like a script's make status and doctor name the switch", async () => {
   const box = await installed();
@@ -203,7 +198,7 @@ test("a prompt with no reply is not in the rate, and the turn after it keeps onl
   chat.turn("API Error", { model: "<synthetic>" });
   await box.hook(chat.turn(withNotes("second"), { flushed: false }));
   await box.cli(["backfill"]);
-  expect([box.wrongs(), await wordsInRate(box)]).toEqual([["first", "second"], 8]);
+  expect([box.wrongs(), await box.wordsInRate()]).toEqual([["first", "second"], 8]);
 });
 
 test("a scheduled firing stores nothing, whether or not its reply is in the transcript", async () => {
@@ -214,7 +209,7 @@ test("a scheduled firing stores nothing, whether or not its reply is in the tran
     await box.hook(chat.turn(withNotes("typed once"), { flushed, isMeta: true, turnOrigin: "scheduled" }));
   }
   await box.cli(["backfill"]);
-  expect([box.wrongs(), await wordsInRate(box)]).toEqual([["typed once"], 4]);
+  expect([box.wrongs(), await box.wordsInRate()]).toEqual([["typed once"], 4]);
 });
 
 test("huge prompts and notes are read whole", async () => {
@@ -222,7 +217,7 @@ test("huge prompts and notes are read whole", async () => {
   const wrong = Array.from({ length: 1400 }, (_, n) => `word${n % 97}`).join(" ");
   const notes = [1, 2, 3, 4, 5].map((n) => ({ wrong, correct: wrong.replace(`word${n} `, `fix${n} `) }));
   await box.say(withNotes(...notes), { prompt: `Please check this\n${"~".repeat(160_000)}\`` });
-  expect(await wordsInRate(box)).toBe(3);
+  expect(await box.wordsInRate()).toBe(3);
   expect((await box.json(["explain"])).examples).toMatchObject([
     { correct: expect.stringContaining("fix1 fix2 fix3 fix4 fix5") },
   ]);

@@ -1,17 +1,18 @@
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { findBlock } from "../../bin/cli/install/checks.ts";
 import { managedPaths } from "../../bin/cli/install/settings.ts";
-import { ROOT, sandbox } from "../support/sandbox.ts";
+import { installed, ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { comment, daysAgo, withNotes } from "../support/transcripts.ts";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 const LOCAL_RULES = ".claude/english-rules.local.md";
 const OLD_CONTRACT = `End with:\n\`\`\`\n${comment("[]")}\n\`\`\`\n`;
 
-async function installed() {
-  const box = sandbox();
+async function healthy() {
+  const box = await installed();
   box.env.PATH += `:${box.home}/.local/bin`;
-  await box.cli(["setup"]);
   await box.say(withNotes("real"));
   return box;
 }
@@ -26,7 +27,7 @@ const excluding = (pattern) => (box) =>
 const claudeMd = (text) => (box) => box.write(".claude/CLAUDE.md", text);
 
 test("a healthy install passes every check, and the sample turn stays out of the user's data", async () => {
-  const box = await installed();
+  const box = await healthy();
   expect((await box.json(["doctor"])).filter(({ status }) => status !== "ok")).toEqual([]);
   expect((await box.cli(["doctor"])).trim().split("\n").length).toBe(18);
   expect(box.wrongs()).toEqual(["real"]);
@@ -165,7 +166,7 @@ test.each([
     },
   ],
 ])("%s: %s, %p", async (check, status, detail, sabotage) => {
-  const box = await installed();
+  const box = await healthy();
   await sabotage(box);
   const { code, out } = await box.attempt(["doctor", "--json"]);
   expect(JSON.parse(out)).toContainEqual({
@@ -178,7 +179,7 @@ test.each([
 });
 
 test("doctor leaves a damaged file as it is, and advises no write to it", async () => {
-  const box = await installed();
+  const box = await healthy();
   const [{ start, end }] = box.sql(`select (rootpage - 1) * page_size as start, rootpage * page_size as end
     from sqlite_master, pragma_page_size where name = 'notes'`);
   const damaged = readFileSync(box.db).fill(0xff, start, end);
@@ -209,7 +210,7 @@ test.each([
 });
 
 test("a pause does not fail the sample turn", async () => {
-  const box = await installed();
+  const box = await healthy();
   await box.cli(["pause"]);
   expect((await box.json(["doctor"])).filter(({ status }) => status !== "ok")).toMatchObject([{ check: "pauses" }]);
 });

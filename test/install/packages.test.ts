@@ -1,9 +1,11 @@
 // Packers drop stow/, and setup must work without it.
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { realpathSync } from "node:fs";
 import { dirname } from "node:path";
-import { lacks, sandbox } from "../support/sandbox.ts";
+import { lacks, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { withNotes } from "../support/transcripts.ts";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 const PACK = {
   tarball: ["npm pack --silent && mv *.tgz ../packed.tgz", (root) => `${root}/packed.tgz`],

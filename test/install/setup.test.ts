@@ -1,7 +1,9 @@
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { chmodSync, existsSync, lstatSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
-import { ROOT, sandbox } from "../support/sandbox.ts";
+import { ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { withNotes } from "../support/transcripts.ts";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 const SETTINGS = ".claude/settings.json";
 const CLAUDE_MD = ".claude/CLAUDE.md";

@@ -1,7 +1,9 @@
-import { describe, expect, test } from "bun:test";
+import { describe, expect, setDefaultTimeout, test } from "bun:test";
 import { lstatSync, readlinkSync } from "node:fs";
-import { lacks, ROOT, sandbox } from "../support/sandbox.ts";
+import { lacks, ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { withNotes } from "../support/transcripts.ts";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 const stow = async (box, ...args) => (await box.run([Bun.which("stow"), ...args, "claude-code"], { cwd: ROOT })).code;
 

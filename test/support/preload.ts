@@ -1,5 +1,5 @@
 // Tests that import the source must not see the real home either.
-import { afterAll, afterEach } from "bun:test";
+import { afterAll } from "bun:test";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { removeSandboxes } from "./sandbox.ts";
@@ -9,5 +9,5 @@ process.env.HOME = home;
 delete process.env.ENGLISH_NOTES_DB;
 delete process.env.CLAUDE_CONFIG_DIR;
 
-afterEach(removeSandboxes);
+afterAll(removeSandboxes);
 afterAll(() => rmSync(home, { recursive: true, force: true }));

@@ -1,7 +1,10 @@
 /** A seeded source of numbers in [0, 1), the same on every machine. */
 export function seededRandom(seed) {
-  let draws = 0;
-  return () => new Bun.CryptoHasher("md5").update(`${seed}:${draws++}`).digest().readUInt32BE(0) / 2 ** 32;
+  let state = Bun.hash.crc32(seed);
+  return () => {
+    state = (state * 48_271) % 2_147_483_647;
+    return state / 2_147_483_647;
+  };
 }
 
 /** How many events happen when `mean` are expected. */

@@ -22,6 +22,9 @@ export const ROOT = resolve(import.meta.dir, "../..");
 export const HOOK = [process.execPath, join(ROOT, "hooks/log-english-notes.ts")];
 export const CLI = join(ROOT, "bin/eng-stats");
 
+/** Tests share the cores, so this only ends one that hangs. Bun takes the setting from each file, not from a preload. */
+export const TIMEOUT_MS = 120_000;
+
 /** Tests that need a program are skipped without it, except in CI. */
 export const lacks = (program) => !process.env.CI && !Bun.which(program);
 
@@ -153,6 +156,7 @@ export function sandbox(homeName = "home") {
     },
 
     notes: () => box.sql("select * from notes order by id"),
+    wordsInRate: async () => (await box.json(["progress"])).months.reduce((sum, { words }) => sum + words, 0),
     wrongs: () => box.notes().map(({ wrong }) => wrong),
     log: () => box.read(".claude/english-notes.log"),
     read: (name) => (existsSync(path(name)) ? readFileSync(path(name), "utf8") : ""),
@@ -163,5 +167,17 @@ export function sandbox(homeName = "home") {
     },
   };
   box.installClient("2.1.358");
+  return box;
+}
+
+let template = null;
+const setUp = (box) => box.cli(["setup"]).then(() => box);
+
+/** A sandbox after `eng-stats setup`. Setup runs once, and its relative links work in every copy. */
+export async function installed() {
+  template ??= setUp(sandbox());
+  const [box, from] = [sandbox(), await template];
+  for (const name of [".claude", ".local"])
+    cpSync(from.path(name), box.path(name), { recursive: true, verbatimSymlinks: true });
   return box;
 }

@@ -1,6 +1,9 @@
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import * as fc from "fast-check";
 import { toClauses } from "../../bin/cli/study/cards.ts";
+import { TIMEOUT_MS } from "../support/sandbox.ts";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 const toNote = (text) => ({ wrong: text.split(" → ")[0], correct: text.split(" → ")[1], rule_id: "any" });
 const joined = (notes) =>

@@ -1,8 +1,10 @@
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { ROOT, sandbox } from "../support/sandbox.ts";
+import { ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { withNotes } from "../support/transcripts.ts";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 const read = (page) => readFileSync(join(ROOT, page), "utf8");
 
@@ -32,6 +34,6 @@ test("the demo shows its reports, labelled as samples", async () => {
   const { code, out } = await box.run([process.execPath, "run", "demo"], { cwd: ROOT });
   expect([code, existsSync(box.db)]).toEqual([0, false]);
   expect(out).toMatch(
-    /eng-stats status +# sample data\n.*Beaten.*Watch out:.*Verdict: better.*To study.*Hint:.*Again/s,
+    /eng-stats status +# sample data\n.*Beaten.*Watch out:.*Verdict: better.*To study.*Hint:.*Again.*4 questions left.*3 questions left/s,
   );
 });

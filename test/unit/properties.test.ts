@@ -1,4 +1,4 @@
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import * as fc from "fast-check";
 import { diff } from "../../bin/cli/diff.ts";
 import { readNotes } from "../../hooks/lib/english/notes.ts";
@@ -7,7 +7,10 @@ import { countEnglishWords } from "../../hooks/lib/english/words.ts";
 import { openIfPresent } from "../../hooks/lib/store/database.ts";
 import { storeTurns } from "../../hooks/lib/store/turns.ts";
 import { extractCorrections } from "../support/notes.ts";
+import { TIMEOUT_MS } from "../support/sandbox.ts";
 import { comment, correction, withNotes } from "../support/transcripts.ts";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 const rules = loadRules();
 const seeded = { seed: 1822, numRuns: 300 };

@@ -1,9 +1,11 @@
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { parseRules } from "../../hooks/lib/english/rules.ts";
 import { extractCorrections } from "../support/notes.ts";
-import { ROOT, sandbox } from "../support/sandbox.ts";
+import { ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { withNotes } from "../support/transcripts.ts";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 const [rules, contract] = ["english-rules.md", "CLAUDE.md.snippet"].map((name) =>
   readFileSync(`${ROOT}/${name}`, "utf8"),

@@ -1,7 +1,10 @@
 // Simulated learners. docs/measurements.md quotes the shares that this prints.
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { compareRates, poolEnds, totalOf } from "../../bin/cli/study/verdict.ts";
 import { poisson, seededRandom } from "../support/random.ts";
+import { TIMEOUT_MS } from "../support/sandbox.ts";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 const LEARNERS = 1000;
 
