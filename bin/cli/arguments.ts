@@ -4,7 +4,7 @@ import { isRule, loadRules, NOVEL, normalizeId, type Rules } from "../../hooks/l
 import { absolutePath } from "../../hooks/lib/files.ts";
 import type { Database } from "../../hooks/lib/store/database.ts";
 import { type Filter, inProject } from "../../hooks/lib/store/filter.ts";
-import { localDay, timestamp, UNIT_MS } from "../../hooks/lib/time.ts";
+import { DAY_MS, localDay, timestamp } from "../../hooks/lib/time.ts";
 import { editDistance } from "./diff.ts";
 import { knownProjects, storedRuleIds } from "./queries/reports.ts";
 import { warn } from "./terminal.ts";
@@ -130,3 +130,6 @@ export function didYouMean(typed: string, known: string[], prefix = ""): string 
   const [nearest] = known.toSorted((a, b) => distance(a) - distance(b));
   return nearest && distance(nearest) <= Math.max(2, typed.length / 3) ? `; did you mean ${prefix}${nearest}?` : "";
 }
+
+/** The letter of a duration such as 30m or 2w. */
+export const UNIT_MS = { m: 60_000, h: 3_600_000, d: DAY_MS, w: 7 * DAY_MS };

@@ -2,7 +2,7 @@
 import { writeSync } from "node:fs";
 import { isatty } from "node:tty";
 import { styleText } from "node:util";
-import { codeOf } from "../../hooks/lib/files.ts";
+import { codeOf, home } from "../../hooks/lib/files.ts";
 
 export type Color = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
 
@@ -25,6 +25,8 @@ export const plain = (value: unknown): string =>
 /** JSON.stringify escapes only some of the unsafe characters. */
 export const toJson = (value: unknown): string =>
   JSON.stringify(value).replace(UNSAFE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
+export const tilde = (path: string): string => (path.startsWith(`${home()}/`) ? `~${path.slice(home().length)}` : path);
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 

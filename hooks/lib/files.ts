@@ -50,8 +50,6 @@ export const home = (): string => process.env.HOME || homedir();
 export const absolutePath = (path: string, base = "."): string =>
   path.startsWith("~/") ? join(home(), path.slice(2)) : resolve(base, path);
 
-export const tilde = (path: string): string => (path.startsWith(`${home()}/`) ? `~${path.slice(home().length)}` : path);
-
 /** Where Claude Code keeps its settings, CLAUDE.md and transcripts. */
 export const configDir = (): string => absolutePath(variable("CLAUDE_CONFIG_DIR") ?? "~/.claude");
 

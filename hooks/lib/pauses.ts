@@ -33,8 +33,6 @@ export function readPauses(): Pause[] {
 
 export const covers = ({ from, until }: Pause, time: number): boolean => from <= time && time < (until ?? Infinity);
 
-export const activePauses = (): Pause[] => readPauses().filter((pause) => covers(pause, Date.now()));
-
 export const isPaused = (pauses: Pause[], project: string | null, time: number): boolean =>
   pauses.some((pause) => covers(pause, time) && (pause.project === null || isSameProject(pause.project, project)));
 
@@ -53,10 +51,12 @@ export function pauseChecker(): (turn: Turn) => boolean {
   const pauses = readPauses();
   const remembered = new Set(readIfPresent(pausedTurnsPath()).match(/\S+/g));
   return ({ id, alias = id, project, time, ts, copied }) => {
-    if (remembered.has(id)) return true;
-    const wasPaused = remembered.has(alias) || isPaused(pauses, project, time ?? parseStored(ts).getTime());
+    if (remembered.has(id) || remembered.has(alias)) return true;
+    if (!isPaused(pauses, project, time ?? parseStored(ts).getTime())) return false;
     // A copy has the fork's project, which says nothing of where the prompt was typed.
-    if (wasPaused && !copied) rememberPaused(id);
-    return wasPaused;
+    if (copied) return true;
+    remembered.add(id);
+    rememberPaused(id);
+    return true;
   };
 }

@@ -2,9 +2,6 @@
 
 export const DAY_MS = 86_400_000;
 
-/** The letter of a duration such as 30m or 2w. */
-export const UNIT_MS = { m: 60_000, h: 3_600_000, d: DAY_MS, w: 7 * DAY_MS };
-
 /** The stored form of a time, as SQLite's datetime() writes it. */
 export const timestamp = (ms: number): string => new Date(ms).toISOString().slice(0, 19).replace("T", " ");
 

@@ -38,6 +38,14 @@ const turnLinksIntoCopies = (box) =>
 test.each([
   ["the launcher is gone", (box) => rmSync(box.path(".claude/hooks/run-english-notes.sh"))],
   ["the script is gone", (box) => rmSync(box.path(".claude/hooks/log-english-notes.ts"))],
+  [
+    "the command names a clone that is gone",
+    (box) =>
+      box.write(
+        ".claude/settings.json",
+        box.read(".claude/settings.json").replace(/\/bin\/sh \S+ log-/, "bun /gone/hooks/log-"),
+      ),
+  ],
   ["the settings lost the hooks", (box) => box.write(".claude/settings.json", "{}")],
   ["the links became copies", turnLinksIntoCopies],
 ])("status says that capture has stopped when %s, and setup repairs it", async (_, sabotage) => {
@@ -97,6 +105,16 @@ test.each(["Stop", "UserPromptSubmit"])(
     expect(await box.cli(["export"])).not.toContain("forgotten");
   },
 );
+
+test("backfill keeps a paused turn out of a fork that no hook saw", async () => {
+  const box = sandbox();
+  await box.cli(["pause", "--project", "acme"]);
+  const { prompt_id } = box.session("first", "/code/acme").turn(withNotes("private"));
+  await Bun.sleep(20);
+  box.session("second").add(promptLine("Hi", { id: prompt_id, promptId: "new" }), replyLine(withNotes("private")));
+  await box.cli(["backfill"]);
+  expect(box.wrongs()).toEqual([]);
+});
 
 test("pauses that are given at the same moment all hold", async () => {
   const box = sandbox();

@@ -8,7 +8,7 @@ import { comment, daysAgo, withNotes } from "../support/transcripts.ts";
 setDefaultTimeout(TIMEOUT_MS);
 
 const LOCAL_RULES = ".claude/english-rules.local.md";
-const OLD_CONTRACT = `End with:\n\`\`\`\n${comment("[]")}\n\`\`\`\n`;
+const OLD_CONTRACT = `Unless English Notes are off, end with:\n\`\`\`\n${comment("[]")}\n\`\`\`\n`;
 
 async function healthy() {
   const box = await installed();

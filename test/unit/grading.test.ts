@@ -78,7 +78,8 @@ for (const [card, right, missed] of CARDS) {
 }
 
 test.each([
-  ["ask to João about it → ask João about it", "ask Joao about it", "joao", "joão"],
+  ["ask to João about it → ask João about it", "ask Joao about it", "Joao", "João"],
+  ["I don't know it work → I don't know it works", "I dont know it works", "dont", "don't"],
   ["it is broken since May → it has been broken since May", "it has been broke since May", "broke", "broken"],
   ["I have 2 file → I have 2 files", "I have two files", "two", "2"],
   ["it wait for me → it waits for me", "It waits fot me.", "fot", "for"],

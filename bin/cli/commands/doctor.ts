@@ -10,8 +10,7 @@ import {
   RULE_FORM,
   rulesPath,
 } from "../../../hooks/lib/english/rules.ts";
-import { causeOf, codeOf, databasePath, logPath, readIfPresent, tilde } from "../../../hooks/lib/files.ts";
-import { activePauses } from "../../../hooks/lib/pauses.ts";
+import { causeOf, codeOf, databasePath, logPath, readIfPresent } from "../../../hooks/lib/files.ts";
 import { type Database, NEWER_FORMAT, openDatabase, openIfPresent } from "../../../hooks/lib/store/database.ts";
 import { turnKey } from "../../../hooks/lib/store/identity.ts";
 import { pendingFiles, readPending } from "../../../hooks/lib/store/pending.ts";
@@ -37,8 +36,8 @@ import {
 import { claudeMdPath, IMPORT_LINE, loadInstructions } from "../install/claude-md.ts";
 import { allSettingsPaths, readSettings } from "../install/settings.ts";
 import { assertSound, assertWritable, indexMatches, newestTime } from "../queries/health.ts";
-import { paint, plain, plural, print, say, toJson } from "../terminal.ts";
-import { describePause } from "./pause.ts";
+import { paint, plain, plural, print, say, tilde, toJson } from "../terminal.ts";
+import { activePauses, describePause } from "./pause.ts";
 
 type Result = Finding & { check: string };
 
@@ -95,9 +94,9 @@ const excludedPatterns = (): string[] =>
     .flatMap((path) => readSettings(path).claudeMdExcludes ?? [])
     .map(String);
 
-/** Each contract shows the sentinel, and only the new one speaks of the notice. */
+/** Each contract shows the sentinel, and only the current one asks for a whole clause. */
 const hasOldContract = (text: string): boolean =>
-  text.split(SENTINEL).length > text.split(/English\s+Notes\s+are\s+off/).length;
+  text.split(SENTINEL).length > text.split(/makes\s+sense\s+alone/).length;
 
 function checkContract(): Finding {
   const { written, visible, imports } = loadInstructions();
@@ -105,7 +104,7 @@ function checkContract(): Finding {
   const loaded = loadInstructions(excludedPatterns()).visible;
   if (hasOldContract(loaded)) {
     const fix = `delete the pasted copy from ${tilde(claudeMdPath())} or a file it imports, then ${RUN_SETUP}`;
-    return warning("an old pasted copy reaches the model; the new contract asks for shorter notes", fix);
+    return warning("an old pasted copy reaches the model; the current contract gives better cards", fix);
   }
   if (loaded.includes(SENTINEL)) return ok("reaches the model");
   if (visible.includes(SENTINEL)) {

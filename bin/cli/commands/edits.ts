@@ -1,7 +1,6 @@
 // `forget` and `retag`, which change what is stored.
 import { isatty } from "node:tty";
 import { loadRules, localRulesPath, RULE_FORM } from "../../../hooks/lib/english/rules.ts";
-import { tilde } from "../../../hooks/lib/files.ts";
 import { type Arguments, readIds, readProject, readRuleId, UsageError, unknownProject } from "../arguments.ts";
 import { showFix } from "../diff.ts";
 import { openHistory } from "../history.ts";
@@ -17,7 +16,7 @@ import {
   retag,
   wipeTraces,
 } from "../queries/edits.ts";
-import { plain, plural, say } from "../terminal.ts";
+import { plain, plural, say, tilde } from "../terminal.ts";
 
 async function runForget({ args, flags }: Arguments): Promise<void> {
   const project = readProject(flags.project);

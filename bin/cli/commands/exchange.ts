@@ -1,13 +1,13 @@
 // `export` and `import`, which move the history between machines and programs.
 import { createReadStream, existsSync } from "node:fs";
 import { isRule, loadRules, localRulesPath } from "../../../hooks/lib/english/rules.ts";
-import { causeOf, tilde } from "../../../hooks/lib/files.ts";
+import { causeOf } from "../../../hooks/lib/files.ts";
 import { type Arguments, isFiltered, readFilter, UsageError } from "../arguments.ts";
 import { readJsonl, writeAnki, writeCsv, writeJsonl } from "../formats.ts";
 import { openHistory } from "../history.ts";
 import { wipeTraces } from "../queries/edits.ts";
 import { type ExportRecord, mergeRecords } from "../queries/exchange.ts";
-import { plain, plural, say, warn, write } from "../terminal.ts";
+import { plain, plural, say, tilde, warn, write } from "../terminal.ts";
 
 const WRITERS = { jsonl: writeJsonl, csv: writeCsv, anki: writeAnki };
 

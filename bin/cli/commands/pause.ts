@@ -3,9 +3,9 @@ import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { isSameProject } from "../../../hooks/lib/claude/payload.ts";
 import { causeOf, pausesPath, replaceFile } from "../../../hooks/lib/files.ts";
-import { activePauses, covers, isPaused, type Pause, readPauses } from "../../../hooks/lib/pauses.ts";
-import { localTime, timestamp, UNIT_MS } from "../../../hooks/lib/time.ts";
-import { type Arguments, readProject, UsageError, unknownProject } from "../arguments.ts";
+import { covers, isPaused, type Pause, readPauses } from "../../../hooks/lib/pauses.ts";
+import { localTime, timestamp } from "../../../hooks/lib/time.ts";
+import { type Arguments, readProject, UNIT_MS, UsageError, unknownProject } from "../arguments.ts";
 import { openHistory } from "../history.ts";
 import { registeredHooks } from "../install/settings.ts";
 import { holdLock } from "../queries/edits.ts";
@@ -55,6 +55,8 @@ function runResume({ flags }: Arguments): void {
     say(`English Notes ${wasPaused ? "are on again" : "were not paused"}${where}.`);
   for (const pause of left) say(describePause(pause));
 }
+
+export const activePauses = (): Pause[] => readPauses().filter((pause) => covers(pause, Date.now()));
 
 /** Ends the active pauses that `shouldEnd` picks, and starts the `next` ones, in one write. */
 function changePauses(shouldEnd: (pause: Pause) => boolean, ...next: Pause[]): void {

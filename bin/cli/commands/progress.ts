@@ -1,7 +1,7 @@
 // Am I improving, and what do I study?
 import { loadRules } from "../../../hooks/lib/english/rules.ts";
 import type { Database } from "../../../hooks/lib/store/database.ts";
-import { type Filter, passes } from "../../../hooks/lib/store/filter.ts";
+import type { Filter } from "../../../hooks/lib/store/filter.ts";
 import { focusRules, hitsByRule, studyPeriod } from "../../../hooks/lib/store/today.ts";
 import { DAY_MS, daysAgo, parseStored } from "../../../hooks/lib/time.ts";
 import type { Fix } from "../../../hooks/lib/turn.ts";
@@ -18,6 +18,7 @@ import {
   compareTrend,
   countingChange,
   mainModel,
+  passes,
   ratedTurns,
   toPeriods,
   underRule,

@@ -8,7 +8,6 @@ import {
   rulesIn,
   rulesPath,
 } from "../../../hooks/lib/english/rules.ts";
-import { tilde } from "../../../hooks/lib/files.ts";
 import { mistakeOf } from "../../../hooks/lib/store/identity.ts";
 import { hitsByRule } from "../../../hooks/lib/store/today.ts";
 import type { Pair } from "../../../hooks/lib/turn.ts";
@@ -18,7 +17,7 @@ import { openHistory } from "../history.ts";
 import { correctionsOfRule, storedRuleIds } from "../queries/reports.ts";
 import { describeRule } from "../study/lessons.ts";
 import { EXPLANATION, HITS, ID, PROJECT, printTable, type Row, SENTENCES, TIME } from "../table.ts";
-import { layOut, onTerminal, paint, plain, print, say, shellWord, terminalHeight, toJson } from "../terminal.ts";
+import { layOut, onTerminal, paint, plain, print, say, shellWord, terminalHeight, tilde, toJson } from "../terminal.ts";
 import { printRows } from "./reports.ts";
 
 interface RuleRow {

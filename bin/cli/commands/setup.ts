@@ -1,7 +1,7 @@
 // Installs or removes everything around the hooks.
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { databasePath, tilde, transcriptsFolder } from "../../../hooks/lib/files.ts";
+import { databasePath, transcriptsFolder } from "../../../hooks/lib/files.ts";
 import { databaseFiles, openDatabase } from "../../../hooks/lib/store/database.ts";
 import { type Arguments, type Flags, UsageError } from "../arguments.ts";
 import { applyAll, type Change, makeFolder } from "../install/change.ts";
@@ -9,7 +9,7 @@ import { planImport, planUnimport } from "../install/claude-md.ts";
 import { clientVersion, HOOKS, unknownEvents } from "../install/hooks.ts";
 import { planLinks, planUnlinks } from "../install/links.ts";
 import { planHooks } from "../install/settings.ts";
-import { plain, print, say } from "../terminal.ts";
+import { plain, print, say, tilde } from "../terminal.ts";
 import { printResults, runChecks } from "./doctor.ts";
 
 function runSetup({ flags }: Arguments): void {

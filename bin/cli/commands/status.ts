@@ -1,7 +1,7 @@
 // One small screen: how it is going, and what to do next.
 import { openProject, projectName } from "../../../hooks/lib/claude/payload.ts";
 import { loadRules, type Rules } from "../../../hooks/lib/english/rules.ts";
-import { activePauses, isPaused, type Pause } from "../../../hooks/lib/pauses.ts";
+import { isPaused, type Pause } from "../../../hooks/lib/pauses.ts";
 import type { Database } from "../../../hooks/lib/store/database.ts";
 import { EVERYTHING } from "../../../hooks/lib/store/filter.ts";
 import { focusRules } from "../../../hooks/lib/store/today.ts";
@@ -16,7 +16,7 @@ import { describeSide, describeVerdict, rateOf } from "../study/comparison.ts";
 import { describeToday, practiceStreak, questionsLeft } from "../study/plan.ts";
 import { beatenRules, compareEnds, ratedTurns, weekTotal } from "../study/progress.ts";
 import { paint, plain, plural, print, say, toJson } from "../terminal.ts";
-import { describePause } from "./pause.ts";
+import { activePauses, describePause } from "./pause.ts";
 
 const SHORT_WIDTH = 60;
 const MOST_BEATEN_SHOWN = 3;

@@ -12,7 +12,8 @@ import {
   statSync,
 } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { causeOf, codeOf, replaceFile, tilde } from "../../../hooks/lib/files.ts";
+import { causeOf, codeOf, replaceFile } from "../../../hooks/lib/files.ts";
+import { tilde } from "../terminal.ts";
 
 export interface Change {
   /** One line each; the first says what happens. */

@@ -4,13 +4,14 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { SENTINEL } from "../../../hooks/lib/english/comment.ts";
-import { absolutePath, causeOf, databasePath, logPath, tilde } from "../../../hooks/lib/files.ts";
+import { absolutePath, causeOf, databasePath, logPath } from "../../../hooks/lib/files.ts";
 import { type Database, openDatabase } from "../../../hooks/lib/store/database.ts";
 import { isFields } from "../../../hooks/lib/text.ts";
 import { daysAgo } from "../../../hooks/lib/time.ts";
 import manifest from "../../../package.json";
 import { onlyScriptPrompts } from "../queries/health.ts";
 import { hasCorrections } from "../queries/reports.ts";
+import { tilde } from "../terminal.ts";
 import { clientVersion, DATABASE_ASSIGNMENT, filesRunBy, HOOKS, isOnlyOurs, LOG_HOOK, unknownEvents } from "./hooks.ts";
 import { isFolded, isUsersOwn, LINKS, pathOf, STOP_LINK, works } from "./links.ts";
 import {

@@ -2,8 +2,9 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { SENTINEL } from "../../../hooks/lib/english/comment.ts";
-import { absolutePath, configDir, readIfPresent, tilde } from "../../../hooks/lib/files.ts";
+import { absolutePath, configDir, readIfPresent } from "../../../hooks/lib/files.ts";
 import { blankInlineCode, fenceTracker } from "../../../hooks/lib/markdown.ts";
+import { tilde } from "../terminal.ts";
 import { assertUtf8, type Change, rewrite } from "./change.ts";
 import { CONTRACT_LINK, isUsersOwn, pathOf } from "./links.ts";
 

@@ -10,15 +10,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import {
-  absolutePath,
-  configDir,
-  home,
-  PACKAGE_ROOT,
-  readIfPresent,
-  tilde,
-  variable,
-} from "../../../hooks/lib/files.ts";
+import { absolutePath, configDir, home, PACKAGE_ROOT, readIfPresent, variable } from "../../../hooks/lib/files.ts";
+import { tilde } from "../terminal.ts";
 import { type Change, isLink, makeFolder } from "./change.ts";
 
 export interface Link {

@@ -1,8 +1,9 @@
 // Claude Code's settings files: how they are read, and how our hooks go in and out.
 import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { causeOf, configDir, readIfPresent, tilde } from "../../../hooks/lib/files.ts";
+import { causeOf, configDir, readIfPresent } from "../../../hooks/lib/files.ts";
 import { type Fields, isFields } from "../../../hooks/lib/text.ts";
+import { tilde } from "../terminal.ts";
 import { assertUtf8, type Change, rewrite } from "./change.ts";
 import { HOOKS, hookCommand, isOnlyOurs, scriptIn } from "./hooks.ts";
 import { appendJson, type JsonPath, jsonSize, removeJson } from "./json-edit.ts";

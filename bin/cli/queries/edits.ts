@@ -13,12 +13,12 @@ import {
   waitForLocks,
   writeState,
 } from "../../../hooks/lib/store/database.ts";
-import { IN_IDS, IN_PROJECT, inProject } from "../../../hooks/lib/store/filter.ts";
+import { IN_PROJECT, inProject } from "../../../hooks/lib/store/filter.ts";
 import { type KeyedNote, sessionKey, shellKey, turnKey, wholeTurnKey } from "../../../hooks/lib/store/identity.ts";
 import { REBUILD_INDEX } from "../../../hooks/lib/store/schema.ts";
 import { isForgotten, markForgotten } from "../../../hooks/lib/store/turns.ts";
 import { preciseNow } from "../../../hooks/lib/time.ts";
-import { eraseAccepted } from "./practice.ts";
+import { eraseAccepted, IN_IDS } from "./practice.ts";
 import { proposalIn } from "./reports.ts";
 
 export function assertStored(db: Database, ids: number[]): void {

@@ -10,12 +10,12 @@ import {
   selectEach,
   transact,
 } from "../../../hooks/lib/store/database.ts";
-import { IN_IDS } from "../../../hooks/lib/store/filter.ts";
 import { type KeyedNote, sessionKey, turnKey, wholeTurnKey } from "../../../hooks/lib/store/identity.ts";
 import { isForgotten, markForgotten, mergeAnswer, mergeTurn } from "../../../hooks/lib/store/turns.ts";
 import type { Fields } from "../../../hooks/lib/text.ts";
 import type { Answer } from "../../../hooks/lib/turn.ts";
 import { assignKeys, deleteForGood } from "./edits.ts";
+import { IN_IDS } from "./practice.ts";
 
 type Check = (value: unknown) => boolean;
 

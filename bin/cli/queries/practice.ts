@@ -1,6 +1,6 @@
 // What the drill reads and writes. A card's box lives on its corrections, so it is exported and forgotten with them.
 import { type Database, execute, exists, select, selectColumn, transact } from "../../../hooks/lib/store/database.ts";
-import { type Filter, IN_IDS, matching, NEWEST_FIRST } from "../../../hooks/lib/store/filter.ts";
+import { type Filter, matching } from "../../../hooks/lib/store/filter.ts";
 import { cardKey, type KeyedNote } from "../../../hooks/lib/store/identity.ts";
 import type { Answer, Pair } from "../../../hooks/lib/turn.ts";
 
@@ -24,6 +24,9 @@ const turnOf = (prefix: "" | ":"): string =>
   `coalesce(${prefix}turn_id, coalesce(${prefix}session_id, '') || ${prefix}ts)`;
 const NOTES = `select id, ts, ${turnOf("")} as turn, wrong, correct, rule_id, explanation, box, drilled_at from notes
   where trim(wrong) <> '' and wrong <> correct`;
+export const NEWEST_FIRST = "order by ts desc, id desc";
+/** The condition that takes `ids` as one JSON array. */
+export const IN_IDS = "id in (select value from json_each(:ids))";
 const IN_CARDS = "card in (select value from json_each(:cards))";
 
 /** Newest first. A limit of -1 is no limit. */

@@ -2,9 +2,10 @@
 import { PROPOSAL, toItem } from "../../../hooks/lib/english/correction.ts";
 import { NOVEL, normalizeId, SPELLING } from "../../../hooks/lib/english/rules.ts";
 import { type Database, exists, select, selectColumn, selectEach } from "../../../hooks/lib/store/database.ts";
-import { type Filter, matching, NEWEST_FIRST } from "../../../hooks/lib/store/filter.ts";
+import { type Filter, matching } from "../../../hooks/lib/store/filter.ts";
 import { isFields, parseJson } from "../../../hooks/lib/text.ts";
 import { localMonth, localTime, parseStored } from "../../../hooks/lib/time.ts";
+import { NEWEST_FIRST } from "./practice.ts";
 
 type Row = Record<string, unknown>;
 type Dated = Row & { ts: string };

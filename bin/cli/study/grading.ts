@@ -1,5 +1,5 @@
 // Whether a typed answer fixes the mistake. There is no dictionary, so it never guesses what is a typo.
-import { comparable, isWord, toTokens } from "../../../hooks/lib/text.ts";
+import { bare, comparable, isWord, toTokens } from "../../../hooks/lib/text.ts";
 import type { Fix } from "../../../hooks/lib/turn.ts";
 import { diff } from "../diff.ts";
 import type { Sentence } from "./lessons.ts";
@@ -21,7 +21,7 @@ type Folded = Record<"typed" | "wrong" | "correct", string[]>;
 type Fold = (text: string) => string;
 
 /** Each removes one kind of difference, the most harmless first. */
-function foldsFor(answer: string, correct: string): Fold[] {
+function foldsFor(answer: string, correct: string, expand: boolean): Fold[] {
   const straight: Fold = (text) => text.replace(/[‘’´]|(?<=\p{L})`(?=\p{L})/gu, "'").replace(/[“”`]/g, '"');
   const isFirstWord = (word: string): boolean => word !== "I" && correct.toLowerCase().startsWith(word.toLowerCase());
   return [
@@ -29,7 +29,7 @@ function foldsFor(answer: string, correct: string): Fold[] {
     (text) => text.replace(/ ?\.$/, ""),
     (text) => text.replace(/^\p{L}+/u, (word) => (isFirstWord(word) ? word.toLowerCase() : word)),
     (text) => text.replace(/[ .,;:!?…]+$/, ""),
-    (text) => expandContractions(text, straight(`${answer}\n${correct}`)),
+    (text) => (expand ? expandContractions(text, straight(`${answer}\n${correct}`)) : text),
     (text) => text.replace(/[^\p{L}\p{N}' ]/gu, " $& "),
     (text) => text.toLowerCase(),
     (text) => text.replace(/[.,;:!?…"()–—-]/g, " "),
@@ -38,25 +38,30 @@ function foldsFor(answer: string, correct: string): Fold[] {
 
 /** `tested` are the mistakes that the question is about. */
 export function grade(answer: string, { wrong, corrects }: Sentence, tested: Fix[] = []): Grade {
-  const keys = corrects.map((correct) => foldAll(answer, { wrong, correct }, tested));
+  const foldKeys = (expand: boolean): Folded[] =>
+    corrects.map((correct) => foldAll(answer, { wrong, correct }, tested, expand));
+  const keys = foldKeys(true);
   const [main] = keys as [Folded];
   if (keys.some(({ typed, wrong, correct }) => shows(typed, correct, wrong))) return { kind: "right" };
   if (/^ok(ay)?[.!]?$/i.test(answer) || Bun.deepEquals(main.typed, main.wrong)) {
     return { kind: corrects.includes(wrong) ? "right" : "unchanged" };
   }
   if (!isWord(answer) || shows(main.typed, main.wrong, main.correct)) return { kind: "wrong" };
-  return keys.map(almost).find(Boolean) ?? { kind: "other" };
+  // Written out, "don't" is two words, and "dont" would differ in both.
+  const [typed, meant] = [...keys, ...foldKeys(false)].map(oneSlip).find(Boolean) ?? [];
+  if (!typed || !meant) return { kind: "other" };
+  return { kind: "almost", typed: asWritten(typed, answer), meant: asWritten(meant, corrects.join(" ")) };
 }
 
 /** A kind of difference is forgiven, unless that would hide one of the mistakes. */
-function foldAll(answer: string, fix: Fix, tested: Fix[]): Folded {
+function foldAll(answer: string, fix: Fix, tested: Fix[], expand: boolean): Folded {
   const tokens = (text: string, folds: Fold[]): string[] =>
     toTokens(folds.reduce((folded, fold) => fold(folded), comparable(text).trim()));
   const mistakes = [fix, ...tested].filter(({ wrong, correct }) => wrong !== correct);
   const hides = (folds: Fold[]): boolean =>
     mistakes.some(({ wrong, correct }) => Bun.deepEquals(tokens(wrong, folds), tokens(correct, folds)));
   const forgiven: Fold[] = [];
-  for (const fold of foldsFor(answer, fix.correct)) if (!hides([...forgiven, fold])) forgiven.push(fold);
+  for (const fold of foldsFor(answer, fix.correct, expand)) if (!hides([...forgiven, fold])) forgiven.push(fold);
   return {
     typed: tokens(answer, forgiven),
     wrong: tokens(fix.wrong, forgiven),
@@ -79,15 +84,19 @@ function shows(typed: string[], sentence: string[], other: string[]): boolean {
   return sentence.some((_, from) => isAt(sentence, from) && holdsAll(from));
 }
 
-function almost({ typed, wrong, correct }: Folded): Grade | undefined {
+/** The one word that differs, if the fix does not change it and did not remove it. */
+function oneSlip({ typed, wrong, correct }: Folded): [typed: string, meant: string] | undefined {
   const changes = diff(correct, wrong);
   const [at = 0, ...more] = [...correct.keys()].filter((at) => typed[at] !== correct[at]);
   // In a sentence that was right, any changed word is a wrong fix.
   if (typed.length !== correct.length || more.length || !changes.length) return undefined;
   const [word = "", meant = ""] = [typed[at], correct[at]];
   const touchesFix = changes.some(({ start, end, added }) => (start <= at && at < end) || added.includes(word));
-  return touchesFix ? undefined : { kind: "almost", typed: word.trim(), meant: meant.trim() };
+  return touchesFix ? undefined : [word, meant];
 }
+
+const asWritten = (token: string, text: string): string =>
+  (toTokens(text).find((other) => bare(other) === bare(token)) ?? token).trim();
 
 // Contractions are written out, so that "doesn't" and "does not" are the same answer.
 const ADVERB = "(?: (?:not|never|already|just|always))?";

@@ -48,7 +48,7 @@ export async function practise(db: Database, input: Prompt, question: Question, 
     return record(hadHint ? "hinted" : "right");
   }
   if (graded.kind === "almost") {
-    say(`${paint("green", "Almost right.")} You wrote "${plain(graded.typed)}", not "${plain(graded.meant)}".`);
+    say(`${paint("green", "Almost right.")} You wrote "${plain(graded.typed)}" for "${plain(graded.meant)}".`);
     return record("hinted");
   }
   if (graded.kind === "unchanged" && card && isInteractive()) {

@@ -1,8 +1,9 @@
 // The rate of mistakes over time: the verdict, each rule's trend, and the rules that are beaten.
 // A new contract finds a different number of mistakes, so none of them rests on turns from two contracts.
+import { isSameProject } from "../../../hooks/lib/claude/payload.ts";
 import { isTeachable, type Rules } from "../../../hooks/lib/english/rules.ts";
 import type { Database } from "../../../hooks/lib/store/database.ts";
-import { type Filter, passes } from "../../../hooks/lib/store/filter.ts";
+import type { Filter } from "../../../hooks/lib/store/filter.ts";
 import { STUDY_DAYS } from "../../../hooks/lib/store/today.ts";
 import { daysAgo, localDay, localMonth, localWeek, midnight, parseStored } from "../../../hooks/lib/time.ts";
 import { type CountedTurn, countedTurns, lastHits } from "../queries/reports.ts";
@@ -32,6 +33,10 @@ export function toPeriods(turns: CountedTurn[], unit: Unit): Period[] {
   const grouped = Map.groupBy(turns, ({ ts }) => UNITS[unit].nameOf(parseStored(ts)));
   return [...grouped].map(([name, turns]) => ({ name, turns, ...totalOf(turns) }));
 }
+
+/** A filter's condition, for a turn that is already loaded. */
+export const passes = ({ since, until, project }: Filter, row: { ts: string; project: string | null }): boolean =>
+  (!since || row.ts >= since) && (!until || row.ts < until) && (!project || isSameProject(row.project, project));
 
 /** The same turns, with only this rule's mistakes as their errors. */
 export const underRule = (turns: CountedTurn[], rule: string): CountedTurn[] =>

@@ -134,8 +134,13 @@ function removeComments(text: string): string {
 }
 
 function holdsOnlyJson({ body, objects }: NotesComment): boolean {
-  const around = objects.reduce((rest, object) => rest.replace(object, ""), body);
-  return objects.every((object) => object.endsWith("}")) && /^(?:[\s[\],]|null)*$/.test(around);
+  let [around, from] = ["", 0];
+  for (const object of objects) {
+    const at = body.indexOf(object, from);
+    around += body.slice(from, at);
+    from = at + object.length;
+  }
+  return objects.every((object) => object.endsWith("}")) && /^(?:[\s[\],]|null)*$/.test(around + body.slice(from));
 }
 
 function removeLoneOpener(text: string): string {

@@ -1,5 +1,3 @@
-import { isSameProject } from "../claude/payload.ts";
-
 /** Which rows a command looks at. Null means any. Times are in their stored form, and `until` is not included. */
 export interface Filter {
   since: string | null;
@@ -31,12 +29,3 @@ export function matching(filter: Filter): string {
   const given = Object.entries(CONDITIONS).filter(([name]) => filter[name as keyof Filter] !== null);
   return given.map(([, condition]) => condition).join(" and ") || "true";
 }
-
-/** The same condition, for a turn that is already loaded. */
-export const passes = ({ since, until, project }: Filter, row: { ts: string; project: string | null }): boolean =>
-  (!since || row.ts >= since) && (!until || row.ts < until) && (!project || isSameProject(row.project, project));
-
-export const NEWEST_FIRST = "order by ts desc, id desc";
-
-/** The condition that takes `ids` as one JSON array. */
-export const IN_IDS = "id in (select value from json_each(:ids))";
