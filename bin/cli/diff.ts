@@ -60,9 +60,14 @@ export const editDistance = (from: string, to: string): number =>
 type Replace = (changed: string[], added: string[]) => string[];
 
 /** The text, safe to print, with each stretch of words that `other` changes passed through `replace`. */
-export function replaceChanges(text: unknown, other: unknown, replace: Replace): string {
+export function replaceChanges(
+  text: unknown,
+  other: unknown,
+  replace: Replace,
+  comparedAs: (word: string) => string = plain,
+): string {
   const [words = [], others = []] = [text, other].map((side) => plain(side).split(" "));
-  const edits = diff(words, others).map((edit) => ({
+  const edits = diff(words.map(comparedAs), others.map(comparedAs)).map((edit) => ({
     ...edit,
     added: replace(words.slice(edit.start, edit.end), edit.added),
   }));

@@ -133,7 +133,7 @@ test("a miss is marked, a piped line answers the next card, and the missed card 
   const box = sandbox();
   await box.say(withNotes({ wrong: "second", rule_id: "word-choice" }, { ...cake, rule_id: "word-pairing" }));
   const out = await drill(box, ["Take the cake.", "second fixed", "make a cake"]);
-  expect(out).toMatch(/You wrote: \[Take\] \[the\] cake\n.*2\/2 +second.*Right.*Again +do a cake.*Right/s);
+  expect(out).toMatch(/You wrote: \[Take\] \[the\] cake\.\n.*2\/2 +second.*Right.*Again +do a cake.*Right/s);
   expect(out).toMatch(/1 missed, 1 right.\nGoing well: word-choice.\nToday's practice is done.\n.*\/english/);
   expect(box.notes().map(({ box }) => box)).toEqual([1, 1]);
   expect(await drill(box, [])).toMatch(/^Nothing is due. The next card returns on \d{4}-/);

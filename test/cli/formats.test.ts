@@ -56,6 +56,17 @@ test.each([
   expect(exported.filter(wasOld).length).toBe(2);
 });
 
+test.each([
+  ["a format 3 database opens", (box) => box.write(box.db, fixture("format-3.db"))],
+  ["a version 3 export imports", (box) => box.cli(["import", `${ROOT}/test/fixtures/export-3.jsonl`])],
+])("%s whole", async (_, load) => {
+  const box = sandbox();
+  await load(box);
+  const expected = records(fixture("export-3.jsonl"));
+  expect(expected.flatMap(({ kind }) => kind ?? []).sort()).toEqual(["again", "quiz"]);
+  expect(records(await box.cli(["export"]))).toMatchObject(expected);
+});
+
 test("a database from a newer version is refused, untouched", async () => {
   const box = sandbox();
   await box.say(withNotes("first"));

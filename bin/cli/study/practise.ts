@@ -2,7 +2,7 @@
 // No lock is held while we wait.
 import type { Database } from "../../../hooks/lib/store/database.ts";
 import { cardKey } from "../../../hooks/lib/store/identity.ts";
-import { cleanText, outline } from "../../../hooks/lib/text.ts";
+import { bare, cleanText } from "../../../hooks/lib/text.ts";
 import { preciseNow } from "../../../hooks/lib/time.ts";
 import type { Answer } from "../../../hooks/lib/turn.ts";
 import { editDistance, markChanges, replaceChanges } from "../diff.ts";
@@ -139,23 +139,24 @@ const mark = (color: Color, word: string): string => (inColor() || !word ? paint
 const nearest = (corrects: string[], answer: string): string =>
   corrects.reduce((a, b) => (editDistance(answer, b) < editDistance(answer, a) ? b : a));
 
+/** Capitals, and marks at the ends of words, are pointed at only if nothing else differs. */
+function pointAt(text: string, correct: string | undefined, replace: (words: string[]) => string[]): string {
+  const pointed = replaceChanges(text, correct, replace, (word) => bare(word).replace(/[.,;:!?]+$/, ""));
+  return pointed === plain(text) ? replaceChanges(text, correct, replace) : pointed;
+}
+
 function showHint(question: Question): void {
   if (isAlreadyRight(question)) say("Maybe nothing is wrong. Then type ok.", "Hint: ");
   else {
-    say(
-      replaceChanges(question.wrong, question.corrects[0], () => ["___"]),
-      "Hint: ",
-    );
+    const blanked = pointAt(question.wrong, question.corrects[0], () => ["___"]);
+    say(blanked, "Hint: ");
     say(paint("dim", "Change, add or remove something there. Or type ? to see the answer."), "      ");
   }
 }
 
-/** A final mark, or a first capital, is not worth pointing at. */
 function showDifference({ corrects }: Question, answer: string): void {
-  const [typed, meant] = [answer, nearest(corrects, answer)].map((text) => text.replace(/[.!?]+$/, ""));
-  const marked = (words: string[], added: string[]): string[] =>
-    outline(words) === outline(added) ? words : (words.length ? words : ["___"]).map((word) => mark("yellow", word));
-  say(replaceChanges(typed, meant, marked), "You wrote: ");
+  const marked = (words: string[]): string[] => (words.length ? words : ["___"]).map((word) => mark("yellow", word));
+  say(pointAt(answer, nearest(corrects, answer), marked), "You wrote: ");
 }
 
 function showAnswer(question: Question, answer: string): void {
