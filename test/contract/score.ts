@@ -3,6 +3,7 @@
 // [wrong, answer] pairs of a model that saw only the quoted words.
 import { readFileSync } from "node:fs";
 import { grade } from "../../bin/cli/study/grading.ts";
+import { loadRules } from "../../hooks/lib/english/rules.ts";
 import { removeSandboxes, sandbox } from "../support/sandbox.ts";
 
 const readJsonl = (name) =>
@@ -39,7 +40,7 @@ async function score() {
   for (const { id, kind, prompt, mistakes } of prompts) {
     const reply = replies.get(id);
     await box.hook(box.session().turn(reply, { prompt, id }));
-    const notes = box.sql("select wrong, correct from notes where turn_id = ?", id);
+    const notes = box.sql("select wrong, correct, rule_id from notes where turn_id = ?", id);
     const clear = mistakes.filter(({ clear }) => clear);
     found.notes.push(...notes);
     found.clear.push(...clear);
@@ -56,8 +57,11 @@ const { notes, clear, missed, stillWrong, sizes, unwanted, ...found } = await sc
 const answers = new Map(readJsonl("card-answers.jsonl"));
 const grades = notes.map(({ wrong, correct }) => grade(answers.get(wrong) ?? "", { wrong, corrects: [correct] }).kind);
 const count = (kind) => grades.filter((other) => other === kind).length;
+const rules = loadRules();
 console.log({
   stored: notes.length,
+  underCatchAlls: notes.filter(({ rule_id }) => rules.get(rule_id)?.text.includes("catch-all")).length,
+  novel: notes.filter(({ rule_id }) => rule_id === "novel").length,
   charactersPerNotedReply: Math.round(sizes.reduce((a, b) => a + b) / sizes.length),
   clearFound: `${clear.length - missed.length} of ${clear.length}`,
   missed: missed.map(({ text }) => text),
