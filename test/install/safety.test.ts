@@ -117,6 +117,18 @@ test("the user's dead rules link stays, but the links to a clone that moved are 
   expect(readlinkSync(rules)).toStartWith("/unmounted");
 });
 
+test.each([
+  ["", false],
+  ["- my-rule: a → b\n", true],
+])("the rules of an earlier clone stay only if they were edited (case %#)", async (edit, stays) => {
+  const box = sandbox();
+  const old = box.copyOfProject("old");
+  await box.run([`${old}/bin/eng-stats`, "setup"]);
+  box.write(`${old}/english-rules.md`, box.read(`${old}/english-rules.md`) + edit);
+  await box.cli(["setup"]);
+  expect(readlinkSync(box.path(".claude/english-rules.md")).includes("/old/")).toBe(stays);
+});
+
 test("says when a link lands in the user's dotfiles repository", async () => {
   const box = sandbox();
   for (const folder of ["dotfiles/.git", "dotfiles/claude"]) mkdirSync(box.path(folder), { recursive: true });

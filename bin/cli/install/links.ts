@@ -62,7 +62,7 @@ export const pathOf = ({ inHome, perProfile }: Link): string =>
 const sourceOf = ({ inPackage }: Link): string => join(PACKAGE_ROOT, inPackage);
 const leadsTo = (path: string, source: string): boolean => existsSync(path) && realpathSync(path) === source;
 
-const isSameText = (a: string, b: string): boolean => readFileSync(a).equals(readFileSync(b));
+const isSameText = (a: string, b: string): boolean => statSync(a).isFile() && readFileSync(a).equals(readFileSync(b));
 
 /** A script finds its modules beside its real path, so a copy of it cannot run. */
 export function works(path: string): boolean {
@@ -74,11 +74,12 @@ export function works(path: string): boolean {
 export function isUsersOwn(link: Link): boolean {
   const path = pathOf(link);
   // A sync can turn our link into a copy. If nobody edited it, replacing it loses nothing.
-  if (!isLink(path)) return existsSync(path) && !(statSync(path).isFile() && isSameText(path, sourceOf(link)));
+  if (!isLink(path)) return existsSync(path) && !isSameText(path, sourceOf(link));
   // When a clone is moved, all its links die together. Any other dead link may lead to a disk that is not mounted.
   if (!existsSync(path)) return Boolean(link.commonName) && rootOf(link) !== rootOf(STOP_LINK);
   // Rules reached through another copy of english-notes may hold the user's edits.
-  return !leadsTo(path, sourceOf(link)) && (link === RULES_LINK || !leadsToACopy(link));
+  if (link === RULES_LINK && !isSameText(path, sourceOf(link))) return true;
+  return !leadsTo(path, sourceOf(link)) && !leadsToACopy(link);
 }
 
 /** The folder that a link points into, without the part that names the file. */
