@@ -3,7 +3,7 @@
 // [wrong, answer] pairs of a model that saw only the quoted words.
 import { readFileSync } from "node:fs";
 import { grade } from "../../bin/cli/study/grading.ts";
-import { loadRules } from "../../hooks/lib/english/rules.ts";
+import { isCatchAll, loadRules, NOVEL } from "../../hooks/lib/english/rules.ts";
 import { removeSandboxes, sandbox } from "../support/sandbox.ts";
 
 const readJsonl = (name) =>
@@ -60,8 +60,8 @@ const count = (kind) => grades.filter((other) => other === kind).length;
 const rules = loadRules();
 console.log({
   stored: notes.length,
-  underCatchAlls: notes.filter(({ rule_id }) => rules.get(rule_id)?.text.includes("catch-all")).length,
-  novel: notes.filter(({ rule_id }) => rule_id === "novel").length,
+  underCatchAlls: notes.filter(({ rule_id }) => isCatchAll(rule_id, rules)).length,
+  novel: notes.filter(({ rule_id }) => rule_id === NOVEL).length,
   charactersPerNotedReply: Math.round(sizes.reduce((a, b) => a + b) / sizes.length),
   clearFound: `${clear.length - missed.length} of ${clear.length}`,
   missed: missed.map(({ text }) => text),

@@ -43,9 +43,11 @@ export function loadRules(): Rules {
 
 export const isRule = (id: string, rules: Rules): boolean => id === NOVEL || id === SPELLING || rules.has(id);
 
+export const isCatchAll = (id: string, rules: Rules): boolean => /catch-all/i.test(rules.get(id)?.text ?? "");
+
 /** Whether an id names one pattern that a person could study. */
 export const isTeachable = (id: string, rules: Rules): boolean =>
-  !["", NOVEL, SPELLING, "portuguese-word"].includes(id) && !/catch-all/i.test(rules.get(id)?.text ?? "");
+  !["", NOVEL, SPELLING, "portuguese-word"].includes(id) && !isCatchAll(id, rules);
 
 interface Rule {
   id: string;
