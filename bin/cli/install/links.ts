@@ -77,9 +77,9 @@ export function isUsersOwn(link: Link): boolean {
   if (!isLink(path)) return existsSync(path) && !isSameText(path, sourceOf(link));
   // When a clone is moved, all its links die together. Any other dead link may lead to a disk that is not mounted.
   if (!existsSync(path)) return Boolean(link.commonName) && rootOf(link) !== rootOf(STOP_LINK);
+  if (leadsTo(path, sourceOf(link))) return false;
   // Rules reached through another copy of english-notes may hold the user's edits.
-  if (link === RULES_LINK && !isSameText(path, sourceOf(link))) return true;
-  return !leadsTo(path, sourceOf(link)) && !leadsToACopy(link);
+  return !leadsToACopy(link) || (link === RULES_LINK && !isSameText(path, sourceOf(link)));
 }
 
 /** The folder that a link points into, without the part that names the file. */
