@@ -1,6 +1,18 @@
 #!/bin/sh
 # Runs the hook named by $1. Hooks often get a bare PATH, so this looks for Bun itself.
 
+# The display hook runs for every batch of every reply. Start Bun only if the batch may hold a part of our comment.
+if [ "$1" = hide-english-notes.ts ]; then
+  batch=$(cat)
+  case $batch in
+    *'<!--'* | *'-->'* | *'\"wrong\"'* | *'\"practice\"'*) ;;
+    *) exit 0 ;;
+  esac
+  exec <<EOF
+$batch
+EOF
+fi
+
 # mise and asdf keep each version in its own folder, and an upgrade can delete the one that ran setup.
 for bun in "${ASDF_DATA_DIR:-$HOME/.asdf}"/installs/bun/*/bin/bun \
   "${MISE_DATA_DIR:-$HOME/.local/share/mise}"/installs/bun/*/bin/bun; do

@@ -1,14 +1,16 @@
 // One run of the Stop hook: the payload and the transcript together, into the database or aside.
-import { attendedNow, openProject, type Payload, projectName } from "./claude/payload.ts";
+import { attendedNow, openPlace, type Payload } from "./claude/payload.ts";
 import { type Cursor, newCursor, readTurns } from "./claude/transcript.ts";
 import { mayHoldNotes } from "./english/comment.ts";
 import { readNotes } from "./english/notes.ts";
 import { loadRules } from "./english/rules.ts";
 import { causeOf, codeOf, log } from "./files.ts";
 import { pauseChecker } from "./pauses.ts";
+import { placeOf } from "./project.ts";
+import { loadCursor, saveCursor } from "./store/cursors.ts";
 import { openDatabase, transact } from "./store/database.ts";
-import { madeUpTurnId } from "./store/identity.ts";
-import { loadCursor, saveCursor, setAside, storePending } from "./store/pending.ts";
+import { madeUpTurnId, possibleKeys } from "./store/identity.ts";
+import { setAside, storePending } from "./store/pending.ts";
 import { storeTurns } from "./store/turns.ts";
 import { timestamp } from "./time.ts";
 import type { Turn } from "./turn.ts";
@@ -53,33 +55,58 @@ async function gatherTurns(payload: Payload, cursor: Cursor): Promise<Turn[]> {
     turns.push(stoppedTurn(payload, cursor, turns));
   }
   const admit = turnAdmitter();
-  return turns.flatMap((found) => {
-    // The payload's cwd follows `cd`, so it is the last choice.
-    const project = openProject() ?? found.project ?? projectName(payload.cwd);
-    return admit({ ...found, project, session_id: found.session_id ?? payload.session }) ?? [];
-  });
+  // The payload's cwd follows `cd`, so it is the last choice.
+  const place = openPlace() ?? (cursor.project === null ? placeOf(payload.cwd) : undefined);
+  return turns.flatMap((turn) => admit({ ...turn, ...place, session_id: turn.session_id ?? payload.session }) ?? []);
 }
 
 /** Returns the one gate to the store, for the hook and backfill. It reads a turn's notes, unless it must stay out. */
 export function turnAdmitter(): (turn: Turn) => Turn | undefined {
   const [rules, wasPaused] = [loadRules(), pauseChecker()];
-  return (turn) => (turn.scheduled || wasPaused(turn) ? undefined : readNotes(turn, rules));
+  return (unread) => {
+    if (unread.scheduled || wasPaused(unread)) return undefined;
+    const turn = readNotes(unread, rules);
+    const corrections = turn.corrections.map(({ formerQuotes, ...correction }) => ({
+      ...correction,
+      formerKeys: formerQuotes && possibleKeys(turn, formerQuotes),
+    }));
+    // If Claude never came to its notes, we do not know that the prompt was clean.
+    const wasCorrected = !turn.cutOff || turn.planned || turn.quiz || corrections.length > 0;
+    return wasCorrected ? { ...turn, corrections } : undefined;
+  };
 }
 
-/** The turn that just stopped. Its last reply is rarely in the transcript yet. */
-function stoppedTurn({ promptId, session, model, reply = "" }: Payload, cursor: Cursor, read: Turn[]): Turn {
-  const { turn: open, project } = cursor;
-  const isOpenTurn = open && (!promptId || promptId === open.id || promptId === open.alias);
-  const id = promptId ?? madeUpTurnId(session, null, reply);
-  const time = Date.now();
-  const unseen = { id, time, ts: timestamp(time), session_id: session, project, model, words: null, attended: null };
-  const turn = isOpenTurn ? open : unseen;
-  // Without a prompt id the open turn may be an earlier one with the same reply, so the store decides.
-  const earlier = (promptId && isOpenTurn && read.findLast(({ id }) => id === open.id)?.replies) || [];
+/** The turn that just stopped. Its last reply is rarely in the transcript yet, so the payload gives it. */
+function stoppedTurn(payload: Payload, cursor: Cursor, read: Turn[]): Turn {
+  const { promptId, model, reply = "" } = payload;
+  const turn = openTurn(payload, cursor, read) ?? unseenTurn(payload, cursor);
   // The reply's bullets may be in an earlier block, so those are read with it.
-  const replies = mayHoldNotes(reply) && !earlier.includes(reply) ? [...earlier, reply] : [];
-  // Unless the transcript says otherwise, whoever runs the hook has the contract.
-  const coached = cursor.coached ?? 1;
-  const attended = attendedNow() ?? turn.attended;
-  return { ...turn, model: model ?? turn.model, coached, attended, replies, guessed: !promptId && replies.length > 0 };
+  const replies = mayHoldNotes(reply) && !turn.replies.includes(reply) ? [...turn.replies, reply] : [];
+  return {
+    ...turn,
+    replies,
+    model: model ?? turn.model,
+    // Unless the transcript says otherwise, whoever runs the hook has the contract.
+    coached: cursor.coached ?? 1,
+    attended: attendedNow() ?? turn.attended,
+    cutOff: false,
+    guessed: !promptId && replies.length > 0,
+  };
+}
+
+/** The transcript's open turn, if the payload is about it, with the replies that were just read. */
+function openTurn({ promptId }: Payload, { turn }: Cursor, read: Turn[]): Turn | undefined {
+  if (!turn) return undefined;
+  // Without a prompt id it may be an earlier turn with the same reply, so the store decides.
+  if (!promptId) return turn;
+  if (promptId !== turn.id && promptId !== turn.alias) return undefined;
+  return { ...turn, replies: read.findLast(({ id }) => id === turn.id)?.replies ?? [] };
+}
+
+/** A turn that the transcript has not shown. */
+function unseenTurn({ promptId, session, reply = "" }: Payload, { project, folder, main_folder }: Cursor): Turn {
+  const time = Date.now();
+  const id = promptId ?? madeUpTurnId(session, null, reply);
+  const unknown = { model: null, words: null, coached: null, attended: null };
+  return { id, time, ts: timestamp(time), session_id: session, project, folder, main_folder, replies: [], ...unknown };
 }

@@ -40,11 +40,15 @@ export function inClosedBlock(lines: string[]): boolean[] {
     const [, marks, info = ""] = (!inner && FENCE_AFTER_PROSE.exec(line)) || [];
     const fence = marks ? { lead: "", marks, info } : readFence(line);
     if (!fence) continue;
-    if (inner && closes(fence, inner)) {
+    if (!inner) {
+      if (!isIndentedOrQuoted(line)) open.push({ ...fence, at });
+    } else if (closes(fence, inner)) {
       closingLineOf.set(inner.at, at);
       open.pop();
-    } else if (inner ? fence.info && fence.marks === inner.marks : !isIndentedOrQuoted(line))
+    } else if (fence.info && fence.marks === inner.marks) {
+      // Only a language shows that a fence inside a block opens another.
       open.push({ ...fence, at });
+    }
   }
   let fencedUntil = -1;
   return lines.map((_, at) => {

@@ -1,15 +1,14 @@
 // When the notes were off. Past pauses stay, so that backfill skips their turns too.
 // They are not in the database, so they hold while it is locked and after it is rebuilt.
 import { appendFileSync } from "node:fs";
-import { isSameProject } from "./claude/payload.ts";
 import { causeOf, log, pausedTurnsPath, pausesPath, readIfPresent } from "./files.ts";
+import { isWithin, type Scope } from "./project.ts";
 import { isFields, label, parseJson } from "./text.ts";
 import { parseStored } from "./time.ts";
-import type { Turn } from "./turn.ts";
+import type { Place, Turn } from "./turn.ts";
 
-export interface Pause {
-  /** Null for every project. */
-  project: string | null;
+/** With no project, it is for every project. */
+export interface Pause extends Scope {
   /** In milliseconds. With no `until`, it lasts until `resume`. */
   from: number;
   until: number | null;
@@ -17,10 +16,9 @@ export interface Pause {
 
 function isPause(value: unknown): value is Pause {
   if (!isFields(value)) return false;
-  const { project, from, until } = value;
-  return (
-    (project === null || label(project) !== null) && Number.isFinite(from) && (until === null || Number.isFinite(until))
-  );
+  const { project, folder = null, from, until } = value;
+  const hasScope = [project, folder].every((name) => name === null || label(name) !== null);
+  return hasScope && Number.isFinite(from) && (until === null || Number.isFinite(until));
 }
 
 export function readPauses(): Pause[] {
@@ -33,8 +31,8 @@ export function readPauses(): Pause[] {
 
 export const covers = ({ from, until }: Pause, time: number): boolean => from <= time && time < (until ?? Infinity);
 
-export const isPaused = (pauses: Pause[], project: string | null, time: number): boolean =>
-  pauses.some((pause) => covers(pause, time) && (pause.project === null || isSameProject(pause.project, project)));
+export const isPaused = (pauses: Pause[], place: Place, time: number): boolean =>
+  pauses.some((pause) => covers(pause, time) && isWithin(place, pause));
 
 /** A fork or a backfill may see a turn under another project, so its id is kept too. */
 export function rememberPaused(id: string): void {
@@ -50,9 +48,10 @@ export function rememberPaused(id: string): void {
 export function pauseChecker(): (turn: Turn) => boolean {
   const pauses = readPauses();
   const remembered = new Set(readIfPresent(pausedTurnsPath()).match(/\S+/g));
-  return ({ id, alias = id, project, time, ts, copied }) => {
+  return (turn) => {
+    const { id, alias = id, time, ts, copied } = turn;
     if (remembered.has(id) || remembered.has(alias)) return true;
-    if (!isPaused(pauses, project, time ?? parseStored(ts).getTime())) return false;
+    if (!isPaused(pauses, turn, time ?? parseStored(ts).getTime())) return false;
     // A copy has the fork's project, which says nothing of where the prompt was typed.
     if (copied) return true;
     remembered.add(id);

@@ -18,6 +18,9 @@ export interface Correction extends Fix {
   raw: string;
   /** What its bullet quoted, if it had one. The JSON may quote other words. */
   bullet?: Fix;
+  /** If it has a secret: its quotes as version 0.3 masked them. They are never written, only their keys. */
+  formerQuotes?: Fix[];
+  formerKeys?: string[];
 }
 
 /** What Claude said of an answer in the quiz of /english. */
@@ -27,12 +30,19 @@ export interface Judgement {
   result?: "right" | "missed";
 }
 
+/** Where a conversation was started. The folders belong to this machine, and are not exported. */
+export interface Place {
+  project: string | null;
+  folder?: string | null;
+  /** If `folder` is in a git worktree, the same folder in the main checkout. */
+  main_folder?: string | null;
+}
+
 /** What is kept of every prompt, clean or not. Never its text. */
-export interface TurnRow {
+export interface TurnRow extends Place {
   id: string;
   ts: string;
   session_id: string | null;
-  project: string | null;
   model: string | null;
   /** English words typed; null if the prompt was never seen. */
   words: number | null;
@@ -56,6 +66,10 @@ export interface Turn extends TurnRow {
   alias?: string;
   /** Claude wrote something in reply. If not, nobody corrected the prompt. */
   answered?: boolean;
+  /** So far, the last reply stopped for a tool or was interrupted, so Claude has not come to its notes. */
+  cutOff?: boolean;
+  /** Claude presented a plan, and the notes come before that. */
+  planned?: boolean;
   /** A timer sent the prompt again, as `/loop` does. The user typed it only once. */
   scheduled?: boolean;
   /** A fork copied it, so it first happened in another session. */
@@ -69,7 +83,7 @@ export interface Answer {
   card: string;
   ts: string;
   result: "right" | "hinted" | "missed" | "skipped";
-  /** What the user typed, kept only if they said that it is right too. */
+  /** An answer that the user said was right too. Only earlier versions asked. */
   accepted: string | null;
   /** Null for the first answer in a drill. */
   kind: "again" | "quiz" | null;

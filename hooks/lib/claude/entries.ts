@@ -1,18 +1,26 @@
 // What one line of a transcript means to us.
 import { type Fields, isFields, type Line, label, parseJson } from "../text.ts";
 
+type Kind =
+  | "prompt"
+  | "scheduled"
+  | "command"
+  /** Nobody typed it: a subagent's report, or a task's notification. */
+  | "continuation"
+  | "summary"
+  /** Typed while the turn was running. */
+  | "queued"
+  | "interruption"
+  | "reply"
+  /** A reply that stopped for a tool. */
+  | "tool"
+  | "plan"
+  | "instructions"
+  | "lost"
+  | "other";
+
 export interface Entry {
-  kind:
-    | "prompt"
-    | "scheduled"
-    | "command"
-    | "notification"
-    | "summary"
-    | "queued"
-    | "reply"
-    | "instructions"
-    | "lost"
-    | "other";
+  kind: Kind;
   text: string;
   time: number | null;
   uuid: string | null;
@@ -30,32 +38,35 @@ const TAIL_BYTES = 1000;
 
 // Most bytes are in lines whose first fields show that they hold nothing for us.
 const OTHER_TYPE = /^\{"type":"(?!user"|assistant"|attachment")/;
-const TOOL_OR_SUBAGENT = /"isSidechain":true|"type":"(?:tool_result|progress)"/;
+const SUBAGENT = /"isSidechain":true|"type":"progress"/;
 const OTHER_ATTACHMENT = /"attachment":\{"type":"(?!queued_command|instructions|session_context)/;
-const STARTS_WITHOUT_TEXT = /"content":\[\{"type":"(?:tool_use|thinking)"/;
+const TOOL_RESULT = /"type":"tool_result"/;
+const STARTS_WITHOUT_TEXT = /"content":\[\{"type":"(tool_use|thinking)"/;
+const PLAN_OR_REFUSAL = /"name":"ExitPlanMode"|The user doesn't want/;
 
 const COMMAND_TAG = /^\s*<(?:command-|local-command-|bash-)/;
-const WRITTEN_BY_CLAUDE =
-  /^\s*(?:Implement the following plan:\n|Another Claude session sent a message|This session is being continued from|<(?:teammate|cross-session|agent)-message\b)/;
+const TOOL_CALL: Entry = toEntry({}, "tool", "");
 
 /** Nothing for a line that is irrelevant, and a `lost` entry for one that is malformed or too long. */
 export function readEntry({ bytes, terminated, tooLong }: Line): Entry | undefined {
   if (tooLong) return lostEntry(bytes);
-  if (terminated && isNoise(bytes)) return undefined;
+  const glimpse = terminated && skim(bytes);
+  // After a crash, the next prompt can be glued to a half-written line.
+  if (glimpse && !bytes.includes('"turnPromptId"', -TAIL_BYTES)) return glimpse === "tool_use" ? TOOL_CALL : undefined;
   const line = parseJson(bytes.toString().trim() || "{}");
   if (!isFields(line)) return lostEntry(bytes);
   return line.isSidechain === true ? undefined : toEntry(line, ...classify(line));
 }
 
-function isNoise(bytes: Buffer): boolean {
+/** What the line is, if its start is enough to tell. Otherwise it must be parsed. */
+function skim(bytes: Buffer): "noise" | "tool_use" | undefined {
   const head = bytes.toString("latin1", 0, HEAD_BYTES);
-  const looksLikeNoise =
-    TOOL_OR_SUBAGENT.test(head) ||
-    OTHER_TYPE.test(head) ||
-    OTHER_ATTACHMENT.test(head) ||
-    (STARTS_WITHOUT_TEXT.test(head) && !bytes.includes('"text"'));
-  // After a crash, the next prompt can be glued to a half-written line.
-  return looksLikeNoise && !bytes.includes('"turnPromptId"', -TAIL_BYTES);
+  if (SUBAGENT.test(head) || OTHER_TYPE.test(head) || OTHER_ATTACHMENT.test(head)) return "noise";
+  if (PLAN_OR_REFUSAL.test(head)) return undefined;
+  if (TOOL_RESULT.test(head)) return "noise";
+  const [, block] = STARTS_WITHOUT_TEXT.exec(head) ?? [];
+  if (!block || bytes.includes('"text"')) return undefined;
+  return block === "tool_use" ? block : "noise";
 }
 
 /** If the lost line began a turn, the replies after it must not join the turn before. */
@@ -65,7 +76,7 @@ function lostEntry(bytes: Buffer): Entry {
   return toEntry(Object.fromEntries(found.map(([, name, value]) => [name, value])), "lost", "");
 }
 
-function toEntry(line: Fields, kind: Entry["kind"], text: string): Entry {
+function toEntry(line: Fields, kind: Kind, text: string): Entry {
   const model = isFields(line.message) ? line.message.model : null;
   return {
     kind,
@@ -81,11 +92,11 @@ function toEntry(line: Fields, kind: Entry["kind"], text: string): Entry {
   };
 }
 
-function classify(line: Fields): [kind: Entry["kind"], text: string] {
-  const { content, model } = isFields(line.message) ? line.message : ({} as Fields);
-  // Claude Code writes the synthetic ones itself, as after an API error.
-  if (line.type === "assistant") return [model === "<synthetic>" ? "other" : "reply", textOf(content)];
-  if (line.type === "user") return [userKind(line, content), typedText(line, content)];
+function classify(line: Fields): [kind: Kind, text: string] {
+  const message = isFields(line.message) ? line.message : {};
+  if (line.type === "assistant") return [replyKind(message), textOf(message.content)];
+  if (line.type === "user" && typeof line.userFeedback === "string") return ["queued", line.userFeedback];
+  if (line.type === "user") return [userKind(line, message.content), typedText(line, message.content)];
   const attachment = line.type === "attachment" && isFields(line.attachment) ? line.attachment : {};
   if (attachment.type === "instructions") return ["instructions", JSON.stringify(attachment.files ?? "")];
   // It follows the instructions, and comes even when there are none.
@@ -94,25 +105,34 @@ function classify(line: Fields): [kind: Entry["kind"], text: string] {
   return typed ? ["queued", typedText(attachment, attachment.prompt)] : ["other", ""];
 }
 
-function userKind(line: Fields, content: unknown): Entry["kind"] {
+function replyKind({ model, content, stop_reason }: Fields): Kind {
+  // Claude Code writes these itself, as after an API error.
+  if (model === "<synthetic>") return "other";
+  const tools = blocksOf(content, "tool_use");
+  if (tools.some(({ name }) => name === "ExitPlanMode")) return "plan";
+  return tools.length || stop_reason === "tool_use" ? "tool" : "reply";
+}
+
+function userKind(line: Fields, content: unknown): Kind {
   const text = textOf(content);
   const origin = (isFields(line.origin) && line.origin.kind) || "human";
   if (line.isCompactSummary) return "summary";
   if (line.turnOrigin === "scheduled") return "scheduled";
-  if (origin === "task-notification" || text.startsWith("<task-notification>")) return "notification";
-  const isToolResult = Array.isArray(content) && content.some((block) => block?.type === "tool_result");
-  if (line.isMeta || isToolResult || text.startsWith("[Request interrupted")) return "other";
-  return origin !== "human" || COMMAND_TAG.test(text) ? "command" : "prompt";
+  if (origin !== "human" || text.startsWith("<task-notification>")) return "continuation";
+  if (text.startsWith("[Request interrupted")) return "interruption";
+  if (line.isMeta || blocksOf(content, "tool_result").length) return "other";
+  return COMMAND_TAG.test(text) ? "command" : "prompt";
 }
 
-/** A plan or a teammate's message starts a turn like a prompt, but Claude wrote its words. */
-function typedText(line: Fields, content: unknown): string {
-  const text = textOf(content);
-  return line.planContent || WRITTEN_BY_CLAUDE.test(text) ? "" : text;
-}
+/** An accepted plan or suggestion starts a turn like a prompt, but Claude wrote its words. */
+const typedText = (line: Fields, content: unknown): string =>
+  line.planContent || line.promptSource === "suggestion_accepted" ? "" : textOf(content);
+
+const blocksOf = (content: unknown, type: string): Fields[] =>
+  Array.isArray(content) ? content.filter((block) => block?.type === type) : [];
 
 function textOf(content: unknown): string {
-  if (!Array.isArray(content)) return typeof content === "string" ? content : "";
-  const texts = content.map((block) => block?.type === "text" && block.text);
+  if (typeof content === "string") return content;
+  const texts = blocksOf(content, "text").map(({ text }) => text);
   return texts.filter((text) => text && typeof text === "string").join("\n\n");
 }

@@ -1,8 +1,9 @@
 // What Claude Code gives a hook: the payload on stdin, then the project and the sender in the environment.
 // Every field is optional, since older clients lack most. The variables that tell a script are undocumented.
 import { variable } from "../files.ts";
-import { isFields, label, maskSecrets, parseJson } from "../text.ts";
-import type { TurnRow } from "../turn.ts";
+import { placeOf } from "../project.ts";
+import { isFields, label, parseJson } from "../text.ts";
+import type { Place, TurnRow } from "../turn.ts";
 
 export interface Payload {
   event: string;
@@ -13,6 +14,7 @@ export interface Payload {
   model: string | null;
   transcript: string | undefined;
   cwd: string | undefined;
+  prompt: string | undefined;
   reply: string | undefined;
 }
 
@@ -33,6 +35,7 @@ export async function readPayload(): Promise<Payload> {
     model: label(fields.model),
     transcript: text(fields.transcript_path),
     cwd: text(fields.cwd),
+    prompt: text(fields.prompt),
     reply: text(fields.last_assistant_message),
   };
 }
@@ -52,20 +55,8 @@ async function readStdin(): Promise<string> {
   return Buffer.concat(chunks).toString().trim();
 }
 
-const WORKTREE = /[/\\]\.claude[/\\]worktrees[/\\].*/;
-
-/** The last folder of the root's path. A worktree belongs to the project that holds it. */
-export function projectName(root: unknown): string | null {
-  if (typeof root !== "string") return null;
-  const folders = root.replace(WORKTREE, "").split(/[/\\]/);
-  return label(maskSecrets(folders.findLast(Boolean) ?? root));
-}
-
 /** Claude Code sets this for every hook, and a .env file cannot override what is set. */
-export const openProject = (): string | null => projectName(process.env.CLAUDE_PROJECT_DIR);
-
-/** An accent has two forms in Unicode, and macOS often writes the other one. */
-export const isSameProject = (a: string | null, b: string | null): boolean => a?.normalize() === b?.normalize();
+export const openPlace = (): Place | undefined => placeOf(process.env.CLAUDE_PROJECT_DIR);
 
 /** `claude -p` and the SDKs, with the editors that are built on them. */
 export const attendedAt = (entrypoint: unknown): 0 | null =>
@@ -81,3 +72,7 @@ export function attendedNow(): TurnRow["attended"] {
   if (attended) return attended === "0" ? 0 : 1;
   return attendedAt(entrypoint);
 }
+
+/** Users report that VS Code and the desktop app do not show a hook's `systemMessage`. */
+export const showsMessages = (): boolean =>
+  !/^claude-(?:vscode|desktop)/.test(variable("CLAUDE_CODE_ENTRYPOINT") ?? "");

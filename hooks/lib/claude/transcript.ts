@@ -4,12 +4,13 @@ import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { mayHoldNotes, SENTINEL } from "../english/comment.ts";
 import { countEnglishWords } from "../english/words.ts";
 import { log } from "../files.ts";
+import { placeOf } from "../project.ts";
 import { madeUpTurnId } from "../store/identity.ts";
 import { readLines } from "../text.ts";
 import { timestamp } from "../time.ts";
-import type { Turn } from "../turn.ts";
+import type { Place, Turn } from "../turn.ts";
 import { type Entry, readEntry } from "./entries.ts";
-import { attendedAt, projectName } from "./payload.ts";
+import { attendedAt } from "./payload.ts";
 
 const MB = 1024 * 1024;
 const CHUNK_BYTES = MB;
@@ -83,11 +84,11 @@ function sealOf(path: string, offset: number): string {
   return bytes ? String(Bun.hash(bytes)) : "";
 }
 
-export interface Cursor {
+/** Its place is the first folder that the transcript names. */
+export interface Cursor extends Place {
   offset: number;
   /** A hash of the bytes before the offset, to notice a file that was rewritten. */
   seal: string;
-  project: string | null;
   coached: Turn["coached"];
   /** Whether this client marks where turns start. */
   marksTurns: boolean;
@@ -104,11 +105,11 @@ export function newCursor(): Cursor {
 /** `fileTime` dates a turn whose entry has no time. */
 function follow(cursor: Cursor, entry: Entry, fileTime: number): void {
   const { kind, turnId, promptId, time, text } = entry;
-  cursor.project ??= projectName(entry.cwd);
+  if (cursor.project === null) Object.assign(cursor, placeOf(entry.cwd));
   if (turnId) cursor.marksTurns = true;
   if (kind === "instructions") cursor.coached ||= text.includes(SENTINEL) ? 1 : 0;
 
-  if (kind === "notification" && cursor.turn) {
+  if (kind === "continuation" && cursor.turn) {
     // Nobody typed it, so notes in the answer are about the prompt before.
     cursor.turn = { ...cursor.turn, replies: [], alias: turnId ?? promptId ?? undefined };
   } else if (startsTurn(cursor, entry)) {
@@ -119,26 +120,30 @@ function follow(cursor: Cursor, entry: Entry, fileTime: number): void {
     if (cursor.marksTurns && !turnId) cursor.turn = null;
   }
 
-  const { turn } = cursor;
-  if (!turn) return;
-  turn.coached = cursor.coached;
-  if (kind === "prompt" || kind === "queued") turn.words = (turn.words ?? 0) + countEnglishWords(text);
+  if (!cursor.turn) return;
+  cursor.turn.coached = cursor.coached;
   const isCopy = time !== null && time < cursor.copiesBefore;
-  if (kind === "reply" && !isCopy) {
-    if (mayHoldNotes(text)) turn.replies.push(text);
-    turn.model = entry.model ?? turn.model;
-    turn.answered = true;
-  }
+  if (kind === "prompt" || kind === "queued") cursor.turn.words = (cursor.turn.words ?? 0) + countEnglishWords(text);
+  else if (kind === "interruption") cursor.turn.cutOff = true;
+  else if (["reply", "tool", "plan"].includes(kind) && !isCopy) addReply(cursor.turn, entry);
+}
+
+function addReply(turn: Turn, { kind, text, model }: Entry): void {
+  if (mayHoldNotes(text)) turn.replies.push(text);
+  turn.model = model ?? turn.model;
+  turn.answered = true;
+  turn.cutOff = kind === "tool";
+  turn.planned ||= kind === "plan";
 }
 
 function startsTurn({ turn, marksTurns }: Cursor, { kind, turnId, promptId }: Entry): boolean {
   if (turnId) return turnId !== turn?.id;
   if (kind === "prompt" || kind === "scheduled") return promptId !== turn?.id;
   if (marksTurns) return false;
-  return kind === "command" || kind === "notification" || (kind === "summary" && !turn);
+  return kind === "command" || kind === "continuation" || (kind === "summary" && !turn);
 }
 
-function newTurn({ project, coached }: Cursor, entry: Entry, fileTime: number): Turn {
+function newTurn({ project, folder, main_folder, coached }: Cursor, entry: Entry, fileTime: number): Turn {
   const { turnId, promptId, session, time } = entry;
   return {
     // Forks overwrite promptId but keep the uuid.
@@ -147,6 +152,8 @@ function newTurn({ project, coached }: Cursor, entry: Entry, fileTime: number): 
     time: time ?? fileTime,
     session_id: session,
     project,
+    folder,
+    main_folder,
     model: null,
     words: null,
     coached,

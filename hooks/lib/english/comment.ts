@@ -87,9 +87,12 @@ interface Batch {
 }
 
 const FENCE_LINE = /^ {0,3}(?:```|~~~).*\n?/gm;
-/** The fields of a note, and of the quiz's item. The first ones are needed. */
+/** The fields of a note, and of the quiz's item. */
 const NOTE_FIELDS = ["wrong", "correct", "rule_id", "pt_calque", "category", "explanation"];
 const QUIZ_FIELDS = ["practice", "right"];
+
+const hasForm = (item: Fields, needed: string[], allowed: string[]): boolean =>
+  needed.every((name) => name in item) && Object.keys(item).every((name) => allowed.includes(name));
 
 export function withoutComment(text: string, batch: Batch): string {
   // The closing mark can arrive alone, but a stray one looks the same unless it ends the reply.
@@ -115,10 +118,10 @@ function startsWithOurJson(text: string, { isFinal }: Batch): boolean {
   const items = parseJson(first);
   const isClosed = others[0]?.trim() === "-->";
   const mayCloseLater = others.length === 0 && !isFinal;
-  const hasForm = (item: Fields, names: string[], needed: number): boolean =>
-    names.slice(0, needed).every((name) => name in item) && Object.keys(item).every((name) => names.includes(name));
+  // With no closing mark in sight, it takes the rule's id to be sure.
+  const needed = isClosed ? ["wrong", "correct"] : ["wrong", "correct", "rule_id"];
   const isOurs = (item: unknown): boolean =>
-    isFields(item) && (hasForm(item, NOTE_FIELDS, isClosed ? 2 : 3) || hasForm(item, QUIZ_FIELDS, 1));
+    isFields(item) && (hasForm(item, needed, NOTE_FIELDS) || hasForm(item, ["practice"], QUIZ_FIELDS));
   return (isClosed || mayCloseLater) && Array.isArray(items) && items.length > 0 && items.every(isOurs);
 }
 

@@ -1,7 +1,17 @@
 // One correction: from the fields that a model wrote to what we store, and how its twin is found.
 // A bullet and a JSON object are twins when they tell of the same correction. One may quote more than the other.
 import { log } from "../files.ts";
-import { cleanText, comparable, type Fields, isWord, maskSecrets, outline, toTokens } from "../text.ts";
+import {
+  cleanText,
+  comparable,
+  type Fields,
+  isWord,
+  MASK,
+  maskSecrets,
+  maskTokens,
+  outline,
+  toTokens,
+} from "../text.ts";
 import type { Correction, Fix, Judgement, Pair } from "../turn.ts";
 import { isRule, NOVEL, normalizeId, type Rules } from "./rules.ts";
 
@@ -66,6 +76,8 @@ export function toCorrection(item: Item, rules: Rules): Correction | undefined {
   // An empty rules file is a bad edit, and must not turn everything into `novel`.
   const isKnown = rules.size ? isRule(givenId, rules) : givenId !== "" && !PROPOSAL.test(givenId);
   const rule_id = isKnown ? givenId : NOVEL;
+  const bullet = item.bullet && sidesOf(item.bullet, maskSecrets);
+  const hasSecret = [wrong, correct, bullet?.wrong, bullet?.correct].join().includes(MASK);
   return {
     wrong,
     correct,
@@ -74,9 +86,15 @@ export function toCorrection(item: Item, rules: Rules): Correction | undefined {
     pt_calque: YES.test(item.pt_calque ?? "") ? 1 : 0,
     explanation: readText(item, "explanation") ?? "",
     raw: cleanText(item.raw),
-    bullet: item.bullet && { wrong: cleanText(item.bullet.wrong ?? ""), correct: cleanText(item.bullet.correct ?? "") },
+    bullet,
+    formerQuotes: hasSecret ? [item, item.bullet ?? item].map((quote) => sidesOf(quote, maskTokens)) : undefined,
   };
 }
+
+const sidesOf = ({ wrong = "", correct = "" }: Item, mask: (text: string) => string): Fix => ({
+  wrong: mask(wrong.trim().toWellFormed()),
+  correct: mask(correct.trim().toWellFormed()),
+});
 
 export function toJudgement({ practice = "", right = "" }: Item): Judgement {
   const rule = normalizeId(practice);

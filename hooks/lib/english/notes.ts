@@ -2,7 +2,7 @@
 // the fallback. The two may be in different replies.
 import { log } from "../files.ts";
 import { isFields, parseJson } from "../text.ts";
-import type { Judgement, Turn } from "../turn.ts";
+import type { Correction, Judgement, Turn } from "../turn.ts";
 import { scanReply } from "./comment.ts";
 import { type Item, toCorrection, toItem, toJudgement, twinFinder } from "./correction.ts";
 import type { Rules } from "./rules.ts";
@@ -19,7 +19,7 @@ interface Notes {
   needsBullets: boolean;
 }
 
-export function readNotes(turn: Turn, rules: Rules): Turn {
+export function readNotes(turn: Turn, rules: Rules): Turn & { corrections: Correction[] } {
   const notes = turn.replies.map(readReply);
   const items = completeItems(notes);
   const jsonTwinOf = twinFinder(items.filter(isWhole));
@@ -97,6 +97,9 @@ const BULLET = /^ {0,3}(?:[-*+•]|\d+[.)]) /;
 /** An arrow, with the marks that close the text before it and those that open the text after it. */
 const ARROW = /((?:["'’]?[*_~`]{1,3})|["'’]) *(?:→|⇒|--?>|=>)[ ✅✓]*([*_`]{1,3}["'‘]?|["'‘])/;
 
+/** A dash that touches its word is part of the reason, as in "-ing". */
+const BEFORE_REASON = /^(?:[\s.,:;–—]|-(?!\p{L}))+/u;
+
 /** The bullets under an English Notes heading. */
 function findBullets(lines: string[]): string[] {
   const bullets: string[] = [];
@@ -126,7 +129,7 @@ function parseBullet(bullet: string): Item | undefined {
     raw: bullet,
     wrong: left.slice(start + wrongCloser.length).replaceAll("**", ""),
     correct: right.slice(0, end).replaceAll("**", ""),
-    explanation: right.slice(end + closer.length).replace(/^[\s.,:;–—-]+/, ""),
+    explanation: right.slice(end + closer.length).replace(BEFORE_REASON, ""),
   };
 }
 

@@ -8,6 +8,7 @@ export type Rules = Map<string, Rule>;
 
 export const NOVEL = "novel";
 export const SPELLING = "spelling";
+export const PORTUGUESE_WORD = "portuguese-word";
 export const RULE_FORM = "- rule-id: wrong → right";
 
 export const BUNDLED_RULES = join(PACKAGE_ROOT, "english-rules.md");
@@ -47,7 +48,7 @@ export const isCatchAll = (id: string, rules: Rules): boolean => /catch-all/i.te
 
 /** Whether an id names one pattern that a person could study. */
 export const isTeachable = (id: string, rules: Rules): boolean =>
-  !["", NOVEL, SPELLING, "portuguese-word"].includes(id) && !isCatchAll(id, rules);
+  !["", NOVEL, SPELLING, PORTUGUESE_WORD].includes(id) && !isCatchAll(id, rules);
 
 interface Rule {
   id: string;
@@ -82,29 +83,34 @@ export function normalizeId(id: string): string {
   return (spaced.match(/[a-z\d\u00c0-\u024f]+/g) ?? []).join("-");
 }
 
-/** `unread` has the numbers of the lines that look like rules but are not. */
-export function parseRules(markdown: string): { rules: Rule[]; unread: number[] } {
-  const rules: Rule[] = [];
-  const unread: number[] = [];
-  let heading = "";
-  for (const section of toSections(markdown)) {
-    const { level, title, lines } = section;
-    if (level <= 2) heading = level === 2 ? normalizeId(title) : "";
-    const isOneRule = isShellRule(section);
-    // "Rules" and "Categories" are the shell version's two chapters, and no categories.
-    const chapter = heading === "rules" || heading === "categories" ? "" : heading;
-    const category = chapter || (level > 2 && !isOneRule && normalizeId(title)) || null;
-    const holdsOtherText = isOneRule || heading === "categories";
-    const ruleLines = lines.filter(holdsOtherText ? isSurelyRule : isRuleLine);
-    const others = lines.filter((line) => !ruleLines.includes(line));
+interface Parsed {
+  rules: Rule[];
+  /** The numbers of the lines that look like rules but are not. */
+  unread: number[];
+}
 
-    if (isOneRule) rules.push(shellRule(title, category, others));
-    for (const { name = "", value = "" } of ruleLines) rules.push({ id: name, category, text: value });
-    const isSuspect = ({ text, name }: FileLine): boolean =>
-      EXAMPLE.test(text) || (!holdsOtherText && (LIST_MARK.test(text) || Boolean(name?.includes("-"))));
-    if (!isOneRule) unread.push(...others.filter(isSuspect).map(({ number }) => number));
-  }
-  return { rules, unread };
+export function parseRules(markdown: string): Parsed {
+  let chapter = "";
+  const parts = toSections(markdown).map((section) => {
+    if (section.level <= 2) chapter = section.level === 2 ? normalizeId(section.title) : "";
+    // "Rules" and "Categories" are the shell version's two chapters, and no categories.
+    const category = ["", "rules", "categories"].includes(chapter) ? null : chapter;
+    if (isShellRule(section)) return readShellRule(section, category);
+    const subheading = (section.level > 2 && normalizeId(section.title)) || null;
+    return readList(section.lines, category ?? subheading, chapter === "categories");
+  });
+  return { rules: parts.flatMap(({ rules }) => rules), unread: parts.flatMap(({ unread }) => unread) };
+}
+
+/** Our layout, with a rule on each line. A list that `isMixed` has other things too. */
+function readList(lines: FileLine[], category: string | null, isMixed: boolean): Parsed {
+  const isOne = isMixed ? isSurelyRule : isRuleLine;
+  const isSuspect = ({ text, name = "" }: FileLine): boolean =>
+    EXAMPLE.test(text) || (!isMixed && (LIST_MARK.test(text) || name.includes("-")));
+  return {
+    rules: lines.filter(isOne).map(({ name = "", value = "" }) => ({ id: name, category, text: value })),
+    unread: lines.filter((line) => !isOne(line) && isSuspect(line)).map(({ number }) => number),
+  };
 }
 
 function toSections(markdown: string): Section[] {
@@ -140,7 +146,9 @@ function isShellRule({ level, title, lines }: Section): boolean {
   return title.includes("-") ? !lines.some(isSurelyRule) : !lines.some(isRuleLine);
 }
 
-function shellRule(title: string, category: string | null, lines: FileLine[]): Rule {
+/** The shell version's layout: a heading for the rule, and bullets. The user may have added our lines under it. */
+function readShellRule({ title, lines: all }: Section, category: string | null): Parsed {
+  const lines = all.filter((line) => !isSurelyRule(line));
   const field = (...names: string[]): string | undefined => lines.find(({ name = "" }) => names.includes(name))?.value;
   const [wrong, correct] = [field("wrong"), field("correct", "right")];
   const prose = lines
@@ -153,5 +161,6 @@ function shellRule(title: string, category: string | null, lines: FileLine[]): R
     .filter(Boolean)
     .map((sentence) => sentence.replace(/(?<![.!?])$/, "."))
     .join(" ");
-  return { id: normalizeId(title), category: normalizeId(field("category") ?? "") || category, text };
+  const rule = { id: normalizeId(title), category: normalizeId(field("category") ?? "") || category, text };
+  return { rules: [rule, ...readList(all, category, true).rules], unread: [] };
 }

@@ -1,8 +1,27 @@
 // Counts the English words of a prompt. First it leaves out what the user pasted, or what Claude Code added.
 import { blankInlineCode, fenceTracker, isIndentedOrQuoted } from "../markdown.ts";
 
-const MARKED =
-  /<(pasted_content|system-reminder|ide_[a-z_]{1,30})\b[\s\S]*?(?:<\/\1[^>]{0,80}>|$)|\[(?:Image|Pasted text) #[^\]]{1,40}\]/g;
+/** Claude Code and editors wrap their own text in tags such as <pasted_content> and <system-reminder>. */
+const CLIENT_TAG = /<([a-z\d]+[-_][\w-]*)[\s>]|<\/([a-z\d]+[-_][\w-]*)(?:\s[^<>]*)?>/gi;
+const PLACEHOLDER = /\[(?:Image|Pasted text) #[^\]]{1,40}\]/g;
+const WRITTEN_BY_CLAUDE =
+  /^\s*(?:Implement the following plan:\n|Another Claude session sent a message|This session is being continued from)/;
+
+/** One pass over the tags. A regex for whole blocks would search to the end for each tag that never closes. */
+function withoutClientBlocks(prompt: string): string {
+  const tags = [...prompt.matchAll(CLIENT_TAG)];
+  const lastClosed = new Map(tags.map(({ 2: closes, index }) => [closes, index]));
+  let [kept, from] = ["", 0];
+  let open: string | undefined;
+  for (const { 0: tag, 1: opens, 2: closes, index } of tags) {
+    if (open && closes === open) [open, from] = [undefined, index + tag.length];
+    else if (!open && opens && index < (lastClosed.get(opens) ?? 0)) {
+      open = opens;
+      kept += `${prompt.slice(from, index)} `;
+    }
+  }
+  return kept + prompt.slice(from);
+}
 
 /** Nobody types this much, and reading megabytes of a paste would hold up the hook. */
 const MAX_TYPED_CHARS = 300_000;
@@ -25,20 +44,26 @@ const OUTPUT_SIGNS = [
   /^(?:@@ |diff --git|--> |[✓✔✗✘×✕●⚠│┌└├─╭╰]|[=^~_]{3})|\S {3,}\S+ {2,}\S/,
 ];
 
+/** As in "TypeError: boom, why it happens?" */
+const ASKS_US = /\b(?:why|how|what|(?:can|could) you)\b.*\?$/i;
+
 const isOutput = (line: string): boolean => {
   const start = line.trim().slice(0, 300);
-  return OUTPUT_SIGNS.some((sign) => sign.test(start));
+  return OUTPUT_SIGNS.some((sign) => sign.test(start)) && !ASKS_US.test(start);
 };
 
 /** Programs rarely speak of themselves, or ask a favour. */
 const SOUNDS_TYPED = /\b(?:[Ii]|me|[Mm]y|[Ww]e|our|please|[Cc](?:an|ould) you)\b(?![/.-]\w)/;
-const ERROR_IN_LINE = /\b[A-Z]\w{0,40}(?:Error|Exception): .*/;
+/** The message ends with its clause, or where the user's own words start. */
+const ERROR_IN_LINE =
+  /\b[A-Z]\w{0,40}(?:Error|Exception): .*?(?=[,.;]\s|\b(?:I|why|how|what|when|please|can you)\b|$)/s;
+const NESTED_BULLET = /^\s+(?:[-*+]|\d+[.)]) /;
 
 /** The lines of a prompt that the user seems to have typed. */
 function typedLines(prompt: string): string[] {
   const isFenced = fenceTracker();
-  const lines = prompt
-    .replace(MARKED, " ")
+  const lines = withoutClientBlocks(prompt)
+    .replace(PLACEHOLDER, " ")
     .slice(0, MAX_TYPED_CHARS)
     .trimEnd()
     .split("\n")
@@ -50,13 +75,17 @@ function typedLines(prompt: string): string[] {
   // With no blank line after it, the prompt's last line is usually the question.
   const end = blankAfter < 0 ? lines.length - 1 : blankAfter;
   const isPasted = (line: string, at: number): boolean =>
-    outputs[at] || isIndentedOrQuoted(line) || (first >= 0 && at > first && at < end && !SOUNDS_TYPED.test(line));
+    outputs[at] ||
+    (isIndentedOrQuoted(line) && !NESTED_BULLET.test(line)) ||
+    (first >= 0 && at > first && at < end && !SOUNDS_TYPED.test(line));
   return lines.filter((line, at) => !isPasted(line, at)).map((line) => line.replace(ERROR_IN_LINE, ""));
 }
 
 const CODE_TOKEN = /[={}<>|\\]|\w\(|\);/;
 /** Letters between punctuation; camelCase is not a word. */
 const WORD = /^[("'“‘*_]*((?![a-z]+[A-Z])[A-Za-zÀ-ɏ]+(?:['’´`-][A-Za-zÀ-ɏ]+)*)[)"'”’*_.,;:!?…]*$/;
+/** Such as OS and MIT. */
+const ACRONYM = /\b[A-Z]{2,3}\b/;
 const ACCENTED = /[À-ɏ]/;
 const OTHER_SCRIPT = /[\u0370-\u1dff\u3040-\ud7ff]/;
 
@@ -73,7 +102,7 @@ minha seu sua isso isto esse essa este esta aqui nao sim foi ser tem ter vai vou
 faz fazer faca como quando onde qual porque agora depois ainda tudo todos muito tambem obrigado obrigada
 valeu beleza oi bom erro arquivo testes corrige corrija roda rode cria crie continua continuar tenta novo
 certo el la los las del un una es y con pero gracias puedes le les des du et est une je pas pour dans avec
-vous der das und ist nicht ich ein eine mit bitte il di che per sono`);
+vous der das und ist nicht ich ein eine mit bitte il di che sono`);
 
 interface Tally {
   words: number;
@@ -90,7 +119,7 @@ function tallyLine(line: string): Tally {
     if (word) {
       tally.words++;
       if (ENGLISH.has(word)) tally.lean++;
-      else if (FOREIGN.has(word) || ACCENTED.test(word)) tally.lean--;
+      else if (ACCENTED.test(word) || (FOREIGN.has(word) && !ACRONYM.test(token))) tally.lean--;
     } else if (OTHER_SCRIPT.test(token)) tally.lean--;
     else if (CODE_TOKEN.test(token) && !token.includes("://")) code++;
   }
@@ -100,6 +129,7 @@ function tallyLine(line: string): Tally {
 
 /** The denominator of the error rate. A prompt that is mostly in another language counts for nothing. */
 export function countEnglishWords(prompt: string): number {
+  if (WRITTEN_BY_CLAUDE.test(prompt)) return 0;
   const total = { words: 0, lean: 0 };
   for (const line of typedLines(prompt)) {
     const { words, lean } = tallyLine(line);

@@ -1,31 +1,59 @@
-/** Which rows a command looks at. Null means any. Times are in their stored form, and `until` is not included. */
+// Which rows a command looks at, as SQL conditions. Pass the filter as the statement's values too.
+import type { Scope } from "../project.ts";
+
+/** Null means any. Times are in their stored form, and `until` is not included. */
 export interface Filter {
   since: string | null;
   until: string | null;
   project: string | null;
   /** The same name, with its accents in their other Unicode form. */
   decomposed: string | null;
-  /** Only for corrections, since a turn has no rule. */
+  /** This folder, what is under it, and its worktrees. A row with no folder goes by `project`. */
+  folder: string | null;
+  /** Exactly this folder. */
+  here: string | null;
   rule: string | null;
 }
 
-export const inProject = (name: string | null): Pick<Filter, "project" | "decomposed"> => ({
-  project: name?.normalize("NFC") ?? null,
-  decomposed: name?.normalize("NFD") ?? null,
-});
-
-export const IN_PROJECT = "project in (:project, :decomposed)";
-export const EVERYTHING: Filter = { since: null, until: null, rule: null, ...inProject(null) };
-
-const CONDITIONS = {
-  since: "ts >= :since",
-  until: "ts < :until",
-  project: IN_PROJECT,
-  rule: "rule_id = :rule",
+export const EVERYTHING: Filter = {
+  since: null,
+  until: null,
+  project: null,
+  decomposed: null,
+  folder: null,
+  here: null,
+  rule: null,
 };
 
-/** The filter as an SQL condition. Pass the filter as the statement's values too. */
+export const isFiltered = (filter: Filter): boolean => Object.values(filter).some(Boolean);
+
+export const inProject = ({ project, folder = null }: Scope): Filter => ({
+  ...EVERYTHING,
+  project: project?.normalize("NFC") ?? null,
+  decomposed: project?.normalize("NFD") ?? null,
+  folder,
+});
+
+const HAS_NAME = "project in (:project, :decomposed)";
+const isUnder = (path: string): string => `instr(${path} || '/', rtrim(:folder, '/') || '/') = 1`;
+/** Null for a turn with no folder. */
+const IN_FOLDER = `${isUnder("folder")} or ${isUnder("coalesce(main_folder, folder)")}`;
+
+function projectCondition({ project, folder }: Filter, inFolder: string): string {
+  if (project === null) return "true";
+  return folder ? `coalesce(${inFolder}, ${HAS_NAME})` : HAS_NAME;
+}
+
+export const turnsInProject = (filter: Filter): string => projectCondition(filter, IN_FOLDER);
+
+/** For the table of corrections. */
 export function matching(filter: Filter): string {
-  const given = Object.entries(CONDITIONS).filter(([name]) => filter[name as keyof Filter] !== null);
-  return given.map(([, condition]) => condition).join(" and ") || "true";
+  const conditions = [
+    filter.since && "ts >= :since",
+    filter.until && "ts < :until",
+    filter.rule !== null && "rule_id = :rule",
+    filter.here && "turn_id in (select id from turns where folder = :here)",
+    projectCondition(filter, `(select ${IN_FOLDER} from turns where turns.id = turn_id)`),
+  ];
+  return conditions.filter(Boolean).join(" and ");
 }

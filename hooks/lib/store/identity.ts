@@ -1,9 +1,9 @@
 // The keys that say which correction, card or turn is which. They agree across machines and keep no text.
 // They are stored format: test/unit/identity.test.ts pins each value.
 import { cleanText, comparable } from "../text.ts";
-import type { Pair } from "../turn.ts";
+import type { Pair, Turn } from "../turn.ts";
 
-export interface KeyedNote extends Required<Pair> {
+export interface KeyedCorrection extends Required<Pair> {
   id: number;
   key: string;
   /** The key that it would have with its bullet's words. It is not exported. */
@@ -21,7 +21,7 @@ const sidesOf = ({ wrong, correct }: Pair): string[] => [comparable(wrong ?? "")
 /** Two corrections are the same mistake if this is equal, whatever their turns. */
 export const mistakeOf = (pair: Pair): string => sidesOf(pair).join("\n");
 
-/** The shell version masked no secrets, so its text is cleaned to match ours. A new secret pattern changes keys. */
+/** A row of an earlier version may hold a secret, so its text is cleaned to match ours. */
 export const masked = ({ wrong, correct }: Pair): Pair => ({
   wrong: cleanText(wrong ?? ""),
   correct: cleanText(correct ?? ""),
@@ -34,11 +34,17 @@ export const turnKey = (turnId: string, pair: Pair): string => digest("turn", tu
 export const sessionKey = (session: string | null, pair: Pair): string =>
   digest("session", session, ...sidesOf(masked(pair)));
 
+/** Every key that a correction may have been stored under, given its quotes as they were masked then. */
+export function possibleKeys({ id, alias, session_id }: Turn, quotes: Pair[]): string[] {
+  const owners = [["turn", id], ["session", session_id], ...(alias ? [["turn", alias]] : [])];
+  return quotes.flatMap((quote) => owners.map((owner) => digest(...owner, ...sidesOf(quote))));
+}
+
 /** For a correction whose turn has only a made-up id, until the transcript shows the real one. */
 export const guessKey = (turnId: string, pair: Pair): string => digest("guess", turnKey(turnId, pair));
 
 /** For a row of the shell version. Identical rows are numbered from 0. */
-export const shellKey = ({ ts, session_id, wrong, correct }: KeyedNote, copy: number): string =>
+export const shellKey = ({ ts, session_id, wrong, correct }: KeyedCorrection, copy: number): string =>
   digest(digest("shell", ts, session_id, wrong, correct), copy);
 
 /** A mistake's answers are stored under this key. It is also the note's GUID in Anki. */

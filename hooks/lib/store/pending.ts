@@ -1,22 +1,11 @@
-// What the hook leaves for its next run: its place in each transcript, and the turns that wait on disk
-// while the database cannot take them, one file each.
+// The turns that wait on disk while the database cannot take them, one file each.
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Cursor } from "../claude/transcript.ts";
 import { absolutePath, causeOf, codeOf, databasePath, log, replaceFile } from "../files.ts";
 import { parseStored } from "../time.ts";
 import type { Turn } from "../turn.ts";
-import { type Database, execute, selectColumn, transact } from "./database.ts";
+import { type Database, transact } from "./database.ts";
 import { storeTurns } from "./turns.ts";
-
-export function loadCursor(db: Database, path: string): Cursor | undefined {
-  const [state] = selectColumn<string>(db, "select state from cursors where path = :path", { path });
-  return state ? JSON.parse(state) : undefined;
-}
-
-export function saveCursor(db: Database, path: string, cursor: Cursor): void {
-  execute(db, "replace into cursors (path, state) values (:path, :state)", { path, state: JSON.stringify(cursor) });
-}
 
 /** Named after the database, so a scratch one never takes what waits. /tmp is for a full or read-only home. */
 function pendingFolders(): string[] {
@@ -48,11 +37,18 @@ export function setAside(turns: Turn[]): void {
   throw new Error(`could not set the turn aside: ${causes.join("; ")}`);
 }
 
-export function pendingFiles(): string[] {
+export const pendingFiles = (): string[] => filesInFolders().filter((file) => file.endsWith(".json"));
+
+/** What a killed hook left half-written, or what could not be read, may hold text that the user forgot. */
+export function eraseLeftovers(): void {
+  for (const file of filesInFolders()) if (/\.(?:draft|bad)$/.test(file)) rmSync(file, { force: true });
+}
+
+function filesInFolders(): string[] {
   return pendingFolders().flatMap((folder) => {
     try {
       const names = existsSync(folder) && isOurs(folder) ? readdirSync(folder).sort() : [];
-      return names.filter((name) => name.endsWith(".json")).map((name) => join(folder, name));
+      return names.map((name) => join(folder, name));
     } catch (error) {
       log("error", causeOf(error));
       return [];

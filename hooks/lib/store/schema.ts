@@ -65,5 +65,12 @@ const FORMAT_3 = [
   "delete from state where name = 'counting_changed'",
 ];
 
+const FORMAT_4 = [
+  "alter table turns add column folder text",
+  "alter table turns add column main_folder text",
+  // Forgetting asks for these once for each correction.
+  "create index accepted_answers on answers(card) where accepted is not null",
+];
+
 /** `user_version` counts how many of these a file has had. Append only. */
-export const MIGRATIONS: string[][] = [FORMAT_1, FORMAT_2, FORMAT_3];
+export const MIGRATIONS: string[][] = [FORMAT_1, FORMAT_2, FORMAT_3, FORMAT_4];

@@ -1,6 +1,6 @@
 // What matters today: the rules in focus, and whether the practice is still waiting.
 import { isTeachable, type Rules } from "../english/rules.ts";
-import { daysAgo, localDay, midnight, timestamp } from "../time.ts";
+import { daysAgo, localDay, midnight, preciseNow, timestamp } from "../time.ts";
 import { type Database, exists, readState, select, selectColumn, writeState } from "./database.ts";
 import { EVERYTHING, type Filter, matching } from "./filter.ts";
 
@@ -27,17 +27,18 @@ export function focusRules(db: Database, rules: Rules, filter: Filter = EVERYTHI
   return [...hitsByRule(db, studyPeriod(filter))].filter(([id]) => isTeachable(id, rules)).slice(0, 3);
 }
 
+/** Another machine's clock may be ahead, so answers from the future do not count. */
 export function answeredToday(db: Database): number {
-  const sql = "select count(*) from answers where ts >= :midnight and result <> 'skipped' and kind is not 'again'";
-  return selectColumn<number>(db, sql, { midnight: midnight(new Date()) })[0] ?? 0;
+  const sql = `select count(*) from answers
+    where ts between :midnight and :now and result <> 'skipped' and kind is not 'again'`;
+  return selectColumn<number>(db, sql, { midnight: midnight(new Date()), now: preciseNow() })[0] ?? 0;
 }
 
-/** True once a day, and only if there is surely something to ask: a new mistake, or one in the first boxes. */
+/** True once a day, until the practice is done. */
 export function claimReminder(db: Database): boolean {
-  const waiting = `notes where (drilled_at is null or (box <= 1 and drilled_at < :midnight))
-    and exists (select 1 from notes limit 1 offset ${FEWEST_TO_REMIND - 1})`;
   const today = localDay(new Date());
   if (readState(db, "reminded") === today || answeredToday(db) >= DAILY_QUESTIONS) return false;
+  const hasHistory = exists(db, `(select 1 from notes limit 1 offset ${FEWEST_TO_REMIND - 1})`);
   // Of two conversations that start together, only one changes the date.
-  return exists(db, waiting, { midnight: midnight(new Date()) }) && writeState(db, "reminded", today);
+  return hasHistory && writeState(db, "reminded", today);
 }
