@@ -1,19 +1,21 @@
 // What the user typed on the command line: first the words and flags, then the filters that they name.
-import { isSameProject, projectName } from "../../hooks/lib/claude/payload.ts";
+import { openPlace } from "../../hooks/lib/claude/payload.ts";
 import { isRule, loadRules, NOVEL, normalizeId, type Rules } from "../../hooks/lib/english/rules.ts";
 import { absolutePath } from "../../hooks/lib/files.ts";
+import { lastName, placeOf, type Scope } from "../../hooks/lib/project.ts";
 import type { Database } from "../../hooks/lib/store/database.ts";
 import { type Filter, inProject } from "../../hooks/lib/store/filter.ts";
 import { DAY_MS, localDay, timestamp } from "../../hooks/lib/time.ts";
 import { editDistance } from "./diff.ts";
-import { knownProjects, storedRuleIds } from "./queries/reports.ts";
-import { warn } from "./terminal.ts";
+import { hasProject, knownProjects, storedRuleIds } from "./queries/reports.ts";
+import { plain, tilde, warn } from "./terminal.ts";
 
 export const FLAGS = {
   json: ["", "print JSON"],
   since: ["WHEN", "from 2026-03-14, 2026-03, 30d or 2w ago, or today"],
   until: ["WHEN", "up to and including that date or month"],
-  project: ["NAME", "only this project"],
+  project: ["NAME|PATH", "only this project, or this folder and all under it"],
+  here: ["", "only sentences typed in exactly this folder"],
   rule: ["ID", "only this rule"],
   short: ["", "one line, for Claude Code's status line"],
   focus: ["", "explain all your focus rules"],
@@ -43,10 +45,11 @@ export class UsageError extends Error {}
 export function parseArguments(words: string[]): Arguments {
   const args: string[] = [];
   const flags: Record<string, string | true> = {};
-  const rest = words.map((word) => (word === "-h" ? "--help" : word));
+  const rest = [...words];
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
     const [, name, attached] = /^--([^=]*)(?:=(.*))?$/s.exec(word) ?? [];
     if (word === "--") args.push(...rest.splice(0));
+    else if (word === "-h") flags.help = true;
     else if (name === undefined) args.push(word);
     else flags[name] = readValue(name, attached, rest);
   }
@@ -59,7 +62,7 @@ function readValue(name: string, attached: string | undefined, rest: string[]): 
   const [takes] = FLAGS[name as Flag];
   if (!takes && attached !== undefined) throw new UsageError(`--${name} takes no value`);
   if (!takes) return true;
-  const value = attached ?? (rest[0]?.startsWith("--") ? undefined : rest.shift());
+  const value = attached ?? (/^(?:--|-h$)/.test(rest[0] ?? "") ? undefined : rest.shift());
   if (!value) throw new UsageError(`--${name} needs a value: --${name} ${takes}`);
   return value;
 }
@@ -78,13 +81,12 @@ export function readFilter(db: Database, flags: Flags): Filter {
     throw new UsageError(`--since ${flags.since} is later than --until ${flags.until}`);
   }
   const rule = flags.rule ? readRuleId(flags.rule, loadRules(), storedRuleIds(db)) : null;
-  const project = readProject(flags.project);
-  const doubt = project && unknownProject(db, project);
+  const scope = readProject(flags.project);
+  const doubt = scope.project && unknownProject(db, scope);
   if (doubt) warn(doubt);
-  return { since, until, rule, ...inProject(project) };
+  const here = flags.here ? ((openPlace() ?? placeOf(process.cwd()))?.folder ?? process.cwd()) : null;
+  return { ...inProject(scope), since, until, rule, here };
 }
-
-export const isFiltered = (filter: Filter): boolean => Object.values(filter).some(Boolean);
 
 /** The first instant of a date or month for `since`, and the first after it for `until`. */
 function parseBound(typed: string, flag: "since" | "until"): number {
@@ -102,18 +104,20 @@ function parseBound(typed: string, flag: "since" | "until"): number {
 }
 
 /** A message, if nothing is stored for the project. */
-export function unknownProject(db: Database, name: string): string | undefined {
-  const known = knownProjects(db);
-  return known.some((other) => isSameProject(other, name))
-    ? undefined
-    : `nothing is stored for the project "${name}"${didYouMean(name, known)}`;
+export function unknownProject(db: Database, scope: Scope): string | undefined {
+  if (hasProject(db, inProject(scope))) return undefined;
+  const hint = scope.folder ? "" : didYouMean(scope.project ?? "", knownProjects(db));
+  return `nothing is stored for the project "${nameOf(scope)}"${hint}`;
 }
 
-/** A project is named after its folder, so a path such as `.` or `~/work/acme` names one too. */
-export function readProject(typed: string | undefined): string | null {
-  if (typed === undefined) return null;
-  return /^\.\.?$|\//.test(typed) ? projectName(absolutePath(typed)) : typed;
+/** A name, or a path such as `.` or `~/work/acme`. */
+export function readProject(typed: string | undefined): Scope {
+  if (typed === undefined || !/^\.\.?$|\//.test(typed)) return { project: typed ?? null };
+  const path = absolutePath(typed);
+  return { project: lastName(path), folder: placeOf(path)?.folder };
 }
+
+export const nameOf = ({ project, folder }: Scope): string => plain(folder ? tilde(folder) : project);
 
 /** The id that the user means: one of the rules, or one of the `stored` ids. */
 export function readRuleId(typed: string, rules: Rules, stored: string[] = [], advice = ""): string {

@@ -1,4 +1,4 @@
-// The one table of commands, which drives dispatch, help and completion.
+// The one table of commands, which drives the checks of usage, the help and completion.
 import { type Arguments, didYouMean, FLAGS, type Flag, UsageError } from "./arguments.ts";
 
 export interface Command {
@@ -15,21 +15,21 @@ const FILTERS: Flag[] = [...PERIOD, "rule"];
 const REPORT: Flag[] = ["json", ...FILTERS];
 
 /** In the order of the help. */
-const GROUPS: Record<string, Record<string, Command>> = {
+const GROUPS = {
   "Every day": {
     status: { summary: "your week, your focus, and what to do next", flags: ["json", "short"], example: "--short" },
     drill: { args: "[N]", summary: "today's ten questions, or N questions", flags: FILTERS, example: "5 --since 2w" },
     explain: {
       args: "[rule_id|id]",
       summary: "a rule's lesson, with your own mistakes",
-      flags: ["json", ...PERIOD, "focus"],
+      flags: ["json", ...PERIOD, "focus", "here"],
       example: "present-perfect",
     },
     progress: { summary: "are you improving, and what to study", flags: [...REPORT, "weekly"], example: "--weekly" },
   },
   "Your mistakes": {
     top: { args: "[N=15]", summary: "the rules you break most", flags: REPORT, example: "5 --since 30d" },
-    recent: { args: "[N=20]", summary: "the newest mistakes", flags: REPORT, example: "--since today" },
+    recent: { args: "[N=20]", summary: "the newest mistakes", flags: [...REPORT, "here"], example: "--since today" },
     search: {
       args: "<term…>",
       summary: "mistakes with these words, or an FTS5 query",
@@ -61,7 +61,8 @@ const GROUPS: Record<string, Record<string, Command>> = {
       example: "make-vs-do 12 15",
     },
     export: {
-      summary: "write your data to stdout",
+      args: "[file]",
+      summary: "save your data in a file, or write it to stdout",
       flags: ["format", ...FILTERS],
       example: "--format anki > cards.txt",
     },
@@ -81,7 +82,10 @@ const GROUPS: Record<string, Record<string, Command>> = {
       example: "fish | source",
     },
   },
-};
+} satisfies Record<string, Record<string, Command>>;
+
+type Groups = typeof GROUPS;
+export type CommandName = { [Title in keyof Groups]: keyof Groups[Title] }[keyof Groups];
 
 export const COMMANDS: Record<string, Command> = Object.assign({}, ...Object.values(GROUPS));
 
@@ -91,7 +95,7 @@ function findCommand(name: string): Command {
   return command;
 }
 
-export function checkUsage(name: string, { args, flags }: Arguments): void {
+export function checkUsage(name: string, { args, flags }: Arguments): asserts name is CommandName {
   const command = findCommand(name);
   const stray = Object.keys(flags).find((flag) => !command.flags?.includes(flag as Flag));
   if (stray) throw new UsageError(`${name} does not take --${stray}`);
@@ -118,7 +122,7 @@ const generalHelp = (): string[] => [
   "",
   ...Object.entries(GROUPS).flatMap(([title, commands]) => [
     `${title}:`,
-    ...Object.entries(commands).map(([name, { args = "", summary }]) => row(`${name} ${args}`, summary)),
+    ...Object.entries<Command>(commands).map(([name, { args = "", summary }]) => row(`${name} ${args}`, summary)),
     "",
   ]),
   "Options (eng-stats <command> --help shows which ones a command takes):",

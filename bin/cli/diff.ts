@@ -1,5 +1,5 @@
 // How two texts differ, and how the words that a correction changed are marked.
-import { paint, plain } from "./terminal.ts";
+import { type Color, paint, plain } from "./terminal.ts";
 
 /** Replaces the items from `start` up to `end` with `added`. */
 export interface Edit {
@@ -57,27 +57,16 @@ export const applyEdits = (items: string[], edits: Edit[]): string[] =>
 export const editDistance = (from: string, to: string): number =>
   diff([...from], [...to]).reduce((sum, { start, end, added }) => sum + Math.max(end - start, added.length), 0);
 
-type Replace = (changed: string[], added: string[]) => string[];
-
-/** The text, safe to print, with each stretch of words that `other` changes passed through `replace`. */
-export function replaceChanges(
-  text: unknown,
-  other: unknown,
-  replace: Replace,
-  comparedAs: (word: string) => string = plain,
-): string {
-  const [words = [], others = []] = [text, other].map((side) => plain(side).split(" "));
-  const edits = diff(words.map(comparedAs), others.map(comparedAs)).map((edit) => ({
-    ...edit,
-    added: replace(words.slice(edit.start, edit.end), edit.added),
-  }));
-  return applyEdits(words, edits).join(" ");
+/** Both sentences, safe to print, with their changed words marked. */
+export function markChanges(wrong: unknown, correct: unknown, mark = paint): [string, string] {
+  const [words = [], others = []] = [wrong, correct].map((side) => plain(side).split(" "));
+  const edits = diff(words, others);
+  const marked = (color: Color, wordsOf: (edit: Edit) => string[]): string =>
+    applyEdits(
+      words,
+      edits.map((edit) => ({ ...edit, added: wordsOf(edit).map((word) => mark(color, word)) })),
+    ).join(" ");
+  return [marked("red", ({ start, end }) => words.slice(start, end)), marked("green", ({ added }) => added)];
 }
-
-/** Both sentences, with their changed words marked. */
-export const markChanges = (wrong: unknown, correct: unknown, mark = paint): [string, string] => [
-  replaceChanges(wrong, correct, (changed) => changed.map((word) => mark("red", word))),
-  replaceChanges(wrong, correct, (_, added) => added.map((word) => mark("green", word))),
-];
 
 export const showFix = (wrong: unknown, correct: unknown): string => markChanges(wrong, correct).join(" → ");

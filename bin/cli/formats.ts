@@ -6,12 +6,12 @@ import type { Database } from "../../hooks/lib/store/database.ts";
 import type { Filter } from "../../hooks/lib/store/filter.ts";
 import { cardKey, turnKey } from "../../hooks/lib/store/identity.ts";
 import { type Fields, isFields, type Line, MAX_LINE_BYTES, parseJson, readLines } from "../../hooks/lib/text.ts";
-import { localTime, parseStored, timestamp } from "../../hooks/lib/time.ts";
+import { localTime } from "../../hooks/lib/time.ts";
 import type { Pair } from "../../hooks/lib/turn.ts";
 import { type ExportRecord, eachRecord, isCount, isTime, RECORDS, takeSnapshot } from "./queries/exchange.ts";
 import { eachCorrection } from "./queries/reports.ts";
 import { loadCards, partsOf } from "./study/cards.ts";
-import { plain, toJson } from "./terminal.ts";
+import { plain, plural, toJson } from "./terminal.ts";
 
 const HEADER = { format: "english-notes", version: 3 };
 
@@ -20,31 +20,22 @@ export function* writeJsonl(db: Database): Iterable<string> {
   for (const record of eachRecord(db)) yield `${toJson(record)}\n`;
 }
 
-/** Throws at the first bad line, and names it. `onCut` hears how many records are missing at the end. */
+/** Throws at the first bad line, and names it. `onShort` hears what is wrong with a file that ends too soon. */
 export async function* readJsonl(
   chunks: AsyncIterable<Buffer>,
-  onCut: (missing: number) => void,
+  onShort: (problem: string) => void,
 ): AsyncGenerator<ExportRecord> {
   let number = 0;
   let expected: number | undefined;
-  let version = HEADER.version;
-  /** The time of the last turn that an older version exported, for each version. */
-  const lastTurns = new Map<number, string>();
   for await (const line of readLines(chunks)) {
     number++;
     try {
       const value = parseLine(line);
       if (value === undefined) continue;
       // Exports can be joined end to end.
-      if (expected === undefined || isHeader(value)) {
-        const header = readHeader(value);
-        version = header.version;
-        expected = Math.max(0, expected ?? 0) + header.records;
-      } else {
-        const record = checkRecord(value);
-        const isOldTurn = version < HEADER.version && record.type === "turn";
-        if (isOldTurn && String(record.ts) > (lastTurns.get(version) ?? "")) lastTurns.set(version, String(record.ts));
-        yield record;
+      if (expected === undefined || isHeader(value)) expected = Math.max(0, expected ?? 0) + recordsAfter(value);
+      else {
+        yield checkRecord(value);
         expected--;
       }
     } catch (error) {
@@ -52,11 +43,10 @@ export async function* readJsonl(
       throw new Error(`line ${number}: ${causeOf(error)}${hint}`);
     }
   }
-  if (expected === undefined) throw new Error("it is empty");
-  if (expected > 0) onCut(expected);
-  // Each version had its own contract, which ended with its last turn as far as we know.
-  for (const ts of lastTurns.values())
-    yield { type: "counting_changed", ts: timestamp(parseStored(ts).getTime() + 1000) };
+  if (expected === undefined) onShort("is empty, so it was skipped");
+  else if (expected > 0) {
+    onShort(`is cut short: it lacks ${plural(expected, "record")}. Export it again, and import the new file`);
+  }
 }
 
 /** Undefined for a blank line. */
@@ -72,12 +62,12 @@ function parseLine({ bytes, tooLong }: Line): unknown {
 const isHeader = (value: unknown): value is Fields => isFields(value) && value.format === HEADER.format;
 
 /** An older export does not say how many records follow. */
-function readHeader(value: unknown): { version: number; records: number } {
+function recordsAfter(value: unknown): number {
   if (!isHeader(value) || !isCount(value.version)) throw new Error("not the header that eng-stats export writes");
   if (Number(value.version) > HEADER.version) {
     throw new Error(`written by a newer english-notes (export version ${value.version}), so update it`);
   }
-  return { version: Number(value.version), records: isCount(value.records) ? Number(value.records) : 0 };
+  return isCount(value.records) ? Number(value.records) : 0;
 }
 
 function checkRecord(value: unknown): ExportRecord {
@@ -112,9 +102,9 @@ function cell(value: unknown): string {
 export function* writeCsv(db: Database, filter: Filter): Iterable<string> {
   // Without the byte-order mark, Excel breaks accents.
   yield `\ufeff${COLUMNS}\r\n`;
-  for (const note of eachCorrection(db, filter)) {
-    note.ts = localTime(note.ts);
-    yield `${COLUMNS.split(",").map((name) => cell(note[name]))}\r\n`;
+  for (const correction of eachCorrection(db, filter)) {
+    correction.ts = localTime(correction.ts);
+    yield `${COLUMNS.split(",").map((name) => cell(correction[name]))}\r\n`;
   }
 }
 

@@ -1,17 +1,37 @@
 // Dispatch, and the only error boundary.
 import { causeOf, codeOf, databasePath } from "../../hooks/lib/files.ts";
 import manifest from "../../package.json";
-import { parseArguments, UsageError } from "./arguments.ts";
-import { checkUsage, helpText } from "./commands.ts";
+import { type Arguments, parseArguments, UsageError } from "./arguments.ts";
+import { type CommandName, checkUsage, helpText } from "./commands.ts";
 import { onTerminal, print, warn } from "./terminal.ts";
 
-/** Any other command has a file of its own name in commands/. */
-const SHARED_FILES = {
-  reports: ["top", "calques", "search", "by-project", "by-month", "recent", "count"],
-  rules: ["rule"],
-  pause: ["resume"],
-  edits: ["forget", "retag"],
-  exchange: ["export", "import"],
+type Runner = (typed: Arguments) => void | Promise<void>;
+
+/** Loading every command would cost each of them about 10 ms. */
+const RUNNERS: Record<CommandName, () => Promise<Runner>> = {
+  status: async () => (await import("./commands/status.ts")).runStatus,
+  drill: async () => (await import("./commands/drill.ts")).runDrill,
+  explain: async () => (await import("./commands/explain.ts")).runExplain,
+  progress: async () => (await import("./commands/progress.ts")).runProgress,
+  top: async () => (await import("./commands/reports.ts")).runTop,
+  recent: async () => (await import("./commands/reports.ts")).runRecent,
+  search: async () => (await import("./commands/reports.ts")).runSearch,
+  rule: async () => (await import("./commands/rules.ts")).runRule,
+  rules: async () => (await import("./commands/rules.ts")).runRules,
+  calques: async () => (await import("./commands/reports.ts")).runCalques,
+  "by-project": async () => (await import("./commands/reports.ts")).runByProject,
+  "by-month": async () => (await import("./commands/reports.ts")).runByMonth,
+  count: async () => (await import("./commands/reports.ts")).runCount,
+  pause: async () => (await import("./commands/pause.ts")).runPause,
+  resume: async () => (await import("./commands/pause.ts")).runResume,
+  forget: async () => (await import("./commands/edits.ts")).runForget,
+  retag: async () => (await import("./commands/edits.ts")).runRetag,
+  export: async () => (await import("./commands/exchange.ts")).runExport,
+  import: async () => (await import("./commands/exchange.ts")).runImport,
+  backfill: async () => (await import("./commands/backfill.ts")).runBackfill,
+  setup: async () => (await import("./commands/setup.ts")).runSetup,
+  doctor: async () => (await import("./commands/doctor.ts")).runDoctor,
+  completion: async () => (await import("./commands/completion.ts")).runCompletion,
 };
 
 async function main(): Promise<void> {
@@ -22,10 +42,8 @@ async function main(): Promise<void> {
   if (flags.help || (typed === undefined && !onTerminal())) return print(helpText(typed));
   const name = typed ?? "status";
   checkUsage(name, { args, flags });
-  const [file = name] = Object.entries(SHARED_FILES).find(([, names]) => names.includes(name)) ?? [];
-  // Loading every command would cost each of them about 10 ms.
-  const { default: runners } = await import(`./commands/${file}.ts`);
-  await runners[name]({ args, flags });
+  const run = await RUNNERS[name]();
+  await run({ args, flags });
 }
 
 try {

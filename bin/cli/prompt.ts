@@ -6,8 +6,8 @@ import { onTerminal, print } from "./terminal.ts";
 export interface Prompt extends Disposable {
   /** Undefined after Ctrl-C or the end of input. */
   ask: (question: string) => Promise<string | undefined>;
-  /** Makes this line the answer to the next question. */
-  putBack: (line: string) => void;
+  /** Whether any line has come. */
+  hasHeard: () => boolean;
 }
 
 export const isInteractive = (): boolean => onTerminal() && isatty(0);
@@ -21,8 +21,10 @@ export function openPrompt(): Prompt {
   const reader = createInterface({ input: process.stdin, output, terminal, historySize: 0 });
   const lines: string[] = [];
   let isOpen = true;
+  let hasHeard = false;
   let wake = (): void => {};
   reader.on("line", (line) => {
+    hasHeard = true;
     lines.push(line.trim());
     wake();
   });
@@ -50,7 +52,7 @@ export function openPrompt(): Prompt {
     }
     return lines.shift();
   };
-  return { ask, putBack: (line) => lines.unshift(line), [Symbol.dispose]: () => reader.close() };
+  return { ask, hasHeard: () => hasHeard, [Symbol.dispose]: () => reader.close() };
 }
 
 export const isYes = (answer = ""): boolean => /^(?:y|yes|s|sim)$/i.test(answer);

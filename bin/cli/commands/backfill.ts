@@ -9,16 +9,17 @@ import { storeTurns } from "../../../hooks/lib/store/turns.ts";
 import type { Turn } from "../../../hooks/lib/turn.ts";
 import type { Arguments } from "../arguments.ts";
 import { openHistory } from "../history.ts";
+import { countTurns } from "../queries/reports.ts";
 import { onTerminal, plain, plural, say, warn, write } from "../terminal.ts";
 
 /** Each commit rewrites most index pages, so they should be few; but a live hook must not wait long for the lock. */
 const TURNS_PER_TRANSACTION = 2000;
 
-async function runBackfill({ args }: Arguments): Promise<void> {
+export async function runBackfill({ args }: Arguments): Promise<void> {
   const missing = args.find((path) => !existsSync(path));
   if (missing !== undefined) throw new Error(`${missing}: no such file or folder`);
   const roots = args.length ? args : [transcriptsFolder()];
-  const tally = { files: 0, turns: 0, found: 0, added: 0, badLines: 0, unreadable: 0 };
+  const tally = { files: 0, found: 0, added: 0, badLines: 0, unreadable: 0 };
   const skip = (path: string, error: unknown): void => {
     showProgress("");
     warn(`skipped ${path}: ${causeOf(error)}`);
@@ -30,6 +31,8 @@ async function runBackfill({ args }: Arguments): Promise<void> {
   using db = openHistory({ create: true });
   const admit = turnAdmitter();
   const batch: Turn[] = [];
+  // A turn is read again after each report of a subagent, and in each fork.
+  const turnIds = new Set<string>();
   const showTally = (): void => showProgress(`${tally.files}/${files.length} transcripts, ${tally.added} added`);
   const flush = (): void => {
     tally.added += transact(db, () => storeTurns(db, batch.splice(0), "backfill"));
@@ -39,7 +42,7 @@ async function runBackfill({ args }: Arguments): Promise<void> {
     const collect = (read: Turn): void => {
       const turn = admit({ ...read, session_id: read.session_id ?? basename(path, ".jsonl") });
       if (!turn) return;
-      tally.turns++;
+      turnIds.add(turn.id);
       tally.found += turn.corrections?.length ?? 0;
       batch.push(turn);
       if (batch.length >= TURNS_PER_TRANSACTION) flush();
@@ -55,7 +58,7 @@ async function runBackfill({ args }: Arguments): Promise<void> {
   }
   flush();
   showProgress("");
-  const read = `${plural(tally.files, "transcript")} with ${plural(tally.turns, "turn")}`;
+  const read = `${plural(tally.files, "transcript")} with ${plural(countTurns(db, [...turnIds]), "turn")}`;
   const unread = `${plural(tally.badLines, "bad line")}, ${plural(tally.unreadable, "unreadable file")}`;
   say(`Read ${read}. Added ${plural(tally.added, "mistake")}.`);
   say(`Skipped ${tally.found - tally.added} already stored or forgotten, ${unread}.`);
@@ -88,5 +91,3 @@ function findTranscripts(roots: string[], skip: (path: string, error: unknown) =
   roots.forEach(visit);
   return files.sort((a, b) => a.born - b.born || (a.path < b.path ? -1 : 1)).map(({ path }) => path);
 }
-
-export default { backfill: runBackfill };

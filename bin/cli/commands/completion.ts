@@ -73,10 +73,8 @@ function fish(rules: string[]): string {
 
 const SHELLS = { bash, zsh, fish };
 
-function runCompletion({ args: [shell = ""] }: Arguments): void {
+export function runCompletion({ args: [shell = ""] }: Arguments): void {
   const write = Object.entries(SHELLS).find(([name]) => name === shell)?.[1];
   if (!write) throw new UsageError(`completion takes ${Object.keys(SHELLS).join(", ")}, not "${shell}"`);
   print(write([...loadRules().keys(), NOVEL]));
 }
-
-export default { completion: runCompletion };

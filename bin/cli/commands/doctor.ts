@@ -21,23 +21,24 @@ import {
   checkBun,
   checkCapture,
   checkClient,
+  checkGit,
   checkHooks,
   checkLinks,
   checkPath,
-  checkPrompts,
   checkSettings,
   type Finding,
   failure,
   ok,
-  RECENT_DAYS,
   RUN_SETUP,
   warning,
 } from "../install/checks.ts";
 import { claudeMdPath, IMPORT_LINE, loadInstructions } from "../install/claude-md.ts";
-import { allSettingsPaths, readSettings } from "../install/settings.ts";
+import { allSettingsPaths, excludedPatterns, settingIn } from "../install/settings.ts";
+import { checkPrompts, RECENT_DAYS } from "../install/stopped.ts";
 import { assertSound, assertWritable, indexMatches, newestTime } from "../queries/health.ts";
+import { activePauses } from "../queries/pauses.ts";
 import { paint, plain, plural, print, say, tilde, toJson } from "../terminal.ts";
-import { activePauses, describePause } from "./pause.ts";
+import { pausedUntil } from "./pause.ts";
 
 type Result = Finding & { check: string };
 
@@ -53,6 +54,7 @@ const CHECKS: Record<string, () => Finding> = {
   capture: checkCapture,
   database: checkDatabase,
   "search index": checkSearchIndex,
+  git: checkGit,
   waiting: checkWaiting,
   pauses: checkPauses,
   prompts: () => withDatabase(checkPrompts),
@@ -81,34 +83,31 @@ export function printResults(results: Result[]): void {
   }
 }
 
-function runDoctor({ flags }: Arguments): void {
+export function runDoctor({ flags }: Arguments): void {
   const results = runChecks();
   if (flags.json) print(toJson(results));
   else printResults(results);
   if (results.some(({ status }) => status === "fail")) process.exitCode = 1;
 }
 
-/** Claude Code joins the lists of all settings files. */
-const excludedPatterns = (): string[] =>
-  allSettingsPaths()
-    .flatMap((path) => readSettings(path).claudeMdExcludes ?? [])
-    .map(String);
+/** No earlier contract has these words. One of them is enough, since the user may have reworded the others. */
+const NEW_WORDS = [/sense\s+alone/, /word\s+or\s+phrase/, /comma\s+splices/, /present\s+the\s+plan/];
 
-/** Each contract shows the sentinel, and only the current one asks for a whole clause. */
+/** Each copy of a contract shows the sentinel once. */
 const hasOldContract = (text: string): boolean =>
-  text.split(SENTINEL).length > text.split(/makes\s+sense\s+alone/).length;
+  NEW_WORDS.every((words) => text.split(SENTINEL).length > text.split(words).length);
 
 function checkContract(): Finding {
   const { written, visible, imports } = loadInstructions();
   const useImport = `replace it with the line ${IMPORT_LINE}`;
-  const loaded = loadInstructions(excludedPatterns()).visible;
+  const loaded = loadInstructions(excludedPatterns(allSettingsPaths())).visible;
   if (hasOldContract(loaded)) {
     const fix = `delete the pasted copy from ${tilde(claudeMdPath())} or a file it imports, then ${RUN_SETUP}`;
     return warning("an old pasted copy reaches the model; the current contract gives better cards", fix);
   }
   if (loaded.includes(SENTINEL)) return ok("reaches the model");
   if (visible.includes(SENTINEL)) {
-    const files = allSettingsPaths().filter((path) => readSettings(path).claudeMdExcludes);
+    const files = allSettingsPaths().filter((path) => settingIn(path, "claudeMdExcludes"));
     return failure("claudeMdExcludes drops it here", `edit that setting in ${files.map(tilde).join(" or ")}`);
   }
   if (written.includes(SENTINEL)) {
@@ -133,7 +132,7 @@ function checkTaxonomy(): Finding {
 }
 
 function checkRules(): Finding {
-  const excludes = excludedPatterns();
+  const excludes = excludedPatterns(allSettingsPaths());
   const visible = normalizeId(loadInstructions(excludes).visible);
   const unseen = [...loadRules().keys()].filter((id) => !visible.includes(id));
   if (!unseen.length) return ok("reach the model");
@@ -187,8 +186,8 @@ function checkWaiting(): Finding {
 }
 
 function checkPauses(): Finding {
-  const pauses = activePauses().map((pause) => describePause(pause).slice(0, -1));
-  return pauses.length ? warning(pauses.join(". "), "run eng-stats resume when you want them back") : ok("none");
+  const pauses = activePauses().map(pausedUntil).join(", and ");
+  return pauses ? warning(`English Notes are ${pauses}`, "run eng-stats resume when you want them back") : ok("none");
 }
 
 function checkLog(): Finding {
@@ -206,5 +205,3 @@ function checkLast(table: "turns" | "notes"): Finding {
     return warning(localTime(ts), "if you have used Claude Code since, run eng-stats backfill");
   });
 }
-
-export default { doctor: runDoctor };

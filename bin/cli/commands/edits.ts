@@ -1,7 +1,8 @@
 // `forget` and `retag`, which change what is stored.
 import { isatty } from "node:tty";
 import { loadRules, localRulesPath, RULE_FORM } from "../../../hooks/lib/english/rules.ts";
-import { type Arguments, readIds, readProject, readRuleId, UsageError, unknownProject } from "../arguments.ts";
+import { inProject } from "../../../hooks/lib/store/filter.ts";
+import { type Arguments, nameOf, readIds, readProject, readRuleId, UsageError, unknownProject } from "../arguments.ts";
 import { showFix } from "../diff.ts";
 import { openHistory } from "../history.ts";
 import { isYes, openPrompt } from "../prompt.ts";
@@ -10,7 +11,7 @@ import {
   correctionsWithIds,
   forget,
   hasTraces,
-  idsInProject,
+  idsMatching,
   idsUnder,
   repeatsOf,
   retag,
@@ -18,9 +19,10 @@ import {
 } from "../queries/edits.ts";
 import { plain, plural, say, tilde } from "../terminal.ts";
 
-async function runForget({ args, flags }: Arguments): Promise<void> {
-  const project = readProject(flags.project);
-  const hasProject = project !== null;
+export async function runForget({ args, flags }: Arguments): Promise<void> {
+  const scope = readProject(flags.project);
+  const project = scope.project === null ? undefined : inProject(scope);
+  const hasProject = project !== undefined;
   const hasIds = args.length > 0;
   if (hasProject === hasIds) throw new UsageError("forget needs either ids or --project, as in: forget 12 15");
   const given = readIds(args);
@@ -29,15 +31,15 @@ async function runForget({ args, flags }: Arguments): Promise<void> {
     wipeTraces(db);
     say("Finished erasing what you forgot before.");
     // This is the same command again, after it was interrupted.
-    if (hasProject ? unknownProject(db, project) : !correctionsWithIds(db, given).length) return;
+    if (hasProject ? unknownProject(db, scope) : !correctionsWithIds(db, given).length) return;
   }
 
-  const unknown = hasProject && unknownProject(db, project);
+  const unknown = hasProject && unknownProject(db, scope);
   if (unknown) throw new Error(unknown);
-  const ids = hasProject ? idsInProject(db, project) : given;
+  const ids = hasProject ? idsMatching(db, project) : given;
   assertStored(db, ids);
   const count = plural(ids.length, "mistake");
-  if (hasProject && !(await confirmed(`Erase ${plain(project)} and its ${count} for good?`)))
+  if (hasProject && !(await confirmed(`Erase ${nameOf(scope)} and its ${count} for good?`)))
     return say("Nothing was erased.");
 
   const [erased, repeats] = [correctionsWithIds(db, ids), repeatsOf(db, ids)];
@@ -55,7 +57,7 @@ async function confirmed(question: string): Promise<boolean> {
   return isYes(await input.ask(`${question} [y/N] `));
 }
 
-function runRetag({ args: [typed = "", ...args], flags: { from } }: Arguments): void {
+export function runRetag({ args: [typed = "", ...args], flags: { from } }: Arguments): void {
   const hasFrom = from !== undefined;
   const hasIds = args.length > 0;
   if (hasFrom === hasIds) throw new UsageError("retag needs either ids or --from, as in: retag make-vs-do 12 15");
@@ -68,5 +70,3 @@ function runRetag({ args: [typed = "", ...args], flags: { from } }: Arguments): 
   retag(db, ids, rule, rules.get(rule)?.category ?? null);
   say(`Moved ${plural(ids.length, "mistake")} to ${plain(rule)}.`);
 }
-
-export default { forget: runForget, retag: runRetag };

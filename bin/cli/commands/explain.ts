@@ -1,11 +1,12 @@
 // A rule's lesson, with the user's own mistakes under it.
 import { loadRules, NOVEL, type Rules } from "../../../hooks/lib/english/rules.ts";
 import type { Database } from "../../../hooks/lib/store/database.ts";
+import { EVERYTHING, type Filter } from "../../../hooks/lib/store/filter.ts";
 import { focusRules, STUDY_DAYS } from "../../../hooks/lib/store/today.ts";
 import { type Arguments, readFilter, readIds, readRuleId, UsageError } from "../arguments.ts";
 import { showFix } from "../diff.ts";
 import { openHistory } from "../history.ts";
-import { correctionsWithIds } from "../queries/edits.ts";
+import { correctionsWithIds, idsMatching } from "../queries/edits.ts";
 import { storedRuleIds } from "../queries/reports.ts";
 import { type Example, latestExamples } from "../study/cards.ts";
 import { isAlreadyRight, readLesson } from "../study/lessons.ts";
@@ -31,13 +32,14 @@ interface Topic {
 const NO_FOCUS = `No focus rule in the last ${STUDY_DAYS} days. Pick one from eng-stats rules, and name it after explain.`;
 const NOTHING: Explained = { rule_id: null, rule: null, lesson: null, practice: [], already_right: [], examples: [] };
 
-function runExplain({ args: [typed], flags }: Arguments): void {
+export function runExplain({ args: [typed], flags }: Arguments): void {
   if (typed !== undefined && flags.focus) throw new UsageError("explain takes a rule or --focus, not both");
   using db = openHistory();
   const filter = readFilter(db, flags);
   const rules = loadRules();
-  const focus = (): Topic[] => focusRules(db, rules, filter).map(([id]) => ({ id, first: [] }));
-  const topics = typed === undefined ? focus().slice(0, flags.focus ? undefined : 1) : [readTopic(db, rules, typed)];
+  const focus = (): Topic[] => focusRules(db, rules, { ...filter, here: null }).map(([id]) => ({ id, first: [] }));
+  const topics =
+    typed === undefined ? focus().slice(0, flags.focus ? undefined : 1) : [readTopic(db, rules, filter, typed)];
   const found = topics.map(({ id, first }): Explained => {
     const { text = null, sentences = [] } = readLesson(id) ?? {};
     const practice = sentences
@@ -53,11 +55,12 @@ function runExplain({ args: [typed], flags }: Arguments): void {
   else say(NO_FOCUS);
 }
 
-function readTopic(db: Database, rules: Rules, typed: string): Topic {
+function readTopic(db: Database, rules: Rules, { here }: Filter, typed: string): Topic {
   if (!/^\d+$/.test(typed)) return { id: readRuleId(typed, rules, storedRuleIds(db)), first: [] };
-  const [note] = correctionsWithIds(db, readIds([typed]));
-  if (!note) throw new Error(`no mistake has id ${typed}; eng-stats recent shows the ids`);
-  return { id: note.rule_id || NOVEL, first: [note.id] };
+  const [correction] = correctionsWithIds(db, readIds([typed]));
+  if (!correction) throw new Error(`no mistake has id ${typed}; eng-stats recent shows the ids`);
+  const mayShow = !here || idsMatching(db, { ...EVERYTHING, here }).includes(correction.id);
+  return { id: correction.rule_id || NOVEL, first: mayShow ? [correction.id] : [] };
 }
 
 function printExplained({ rule_id, rule, lesson, examples }: Explained, at: number): void {
@@ -86,5 +89,3 @@ function printLesson(id: string, lesson: string): void {
     else say(line);
   }
 }
-
-export default { explain: runExplain };

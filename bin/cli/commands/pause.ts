@@ -1,39 +1,41 @@
 // `pause` and `resume`.
-import { mkdirSync } from "node:fs";
-import { dirname } from "node:path";
-import { isSameProject } from "../../../hooks/lib/claude/payload.ts";
-import { causeOf, pausesPath, replaceFile } from "../../../hooks/lib/files.ts";
-import { covers, isPaused, type Pause, readPauses } from "../../../hooks/lib/pauses.ts";
+import { causeOf } from "../../../hooks/lib/files.ts";
+import { isPaused, type Pause } from "../../../hooks/lib/pauses.ts";
+import { isSameProject, type Scope } from "../../../hooks/lib/project.ts";
 import { localTime, timestamp } from "../../../hooks/lib/time.ts";
-import { type Arguments, readProject, UNIT_MS, UsageError, unknownProject } from "../arguments.ts";
+import { type Arguments, nameOf, readProject, UNIT_MS, UsageError, unknownProject } from "../arguments.ts";
 import { openHistory } from "../history.ts";
 import { registeredHooks } from "../install/settings.ts";
-import { holdLock } from "../queries/edits.ts";
-import { plain, say, warn } from "../terminal.ts";
+import { activePauses, changePauses } from "../queries/pauses.ts";
+import { say, warn } from "../terminal.ts";
 
-function runPause({ args: [duration], flags }: Arguments): void {
+export function runPause({ args: [duration], flags }: Arguments): void {
   const from = Date.now();
-  const project = readProject(flags.project);
-  const pause = { project, from, until: duration === undefined ? null : from + readDuration(duration) };
-  changePauses((other) => isSameProject(other.project, project), pause);
-  say(describePause(pause));
+  const scope = readProject(flags.project);
+  const pause = { ...scope, from, until: duration === undefined ? null : from + readDuration(duration) };
+  // A path must not replace a pause by name, which covers other folders too.
+  changePauses((other) => (scope.folder ? other.folder === scope.folder : isNamedBy(scope, other)), pause);
+  for (const active of activePauses()) if (isNamedBy(scope, active)) say(describePause(active));
 
   // The pause holds, so whatever goes wrong from here is only a warning.
   try {
-    warnOfDoubts(project);
+    warnOfDoubts(scope);
   } catch (error) {
     warn(causeOf(error));
   }
 }
 
-function warnOfDoubts(project: string | null): void {
+const isNamedBy = (scope: Scope, pause: Pause): boolean =>
+  scope.folder && pause.folder ? scope.folder === pause.folder : isSameProject(scope.project, pause.project);
+
+function warnOfDoubts(scope: Scope): void {
   if (!registeredHooks().some(({ event }) => event === "UserPromptSubmit")) {
     warn("nothing will be stored, but Claude may still write notes until you run eng-stats setup");
   }
-  if (project === null) return;
+  if (scope.project === null) return;
   // A new project has no history, so this is no error. But a typo would leave the notes on.
   using db = openHistory();
-  const doubt = unknownProject(db, project);
+  const doubt = unknownProject(db, scope);
   if (doubt) warn(doubt);
 }
 
@@ -43,34 +45,23 @@ function readDuration(text: string): number {
   return Number(count) * UNIT_MS[unit as keyof typeof UNIT_MS];
 }
 
-function runResume({ flags }: Arguments): void {
-  const project = readProject(flags.project);
-  const shouldEnd = (pause: Pause): boolean => project === null || isSameProject(pause.project, project);
+export function runResume({ flags }: Arguments): void {
+  const scope = readProject(flags.project);
+  const shouldEnd = (pause: Pause): boolean => scope.project === null || isNamedBy(scope, pause);
   const wasPaused = activePauses().some(shouldEnd);
   if (wasPaused) changePauses(shouldEnd);
 
-  const where = project === null ? "" : ` in ${plain(project)}`;
   const left = activePauses();
-  if (!isPaused(left, project, Date.now()))
-    say(`English Notes ${wasPaused ? "are on again" : "were not paused"}${where}.`);
+  const news = wasPaused ? "are on again" : "were not paused";
+  if (!isPaused(left, scope, Date.now())) say(`English Notes ${news}${where(scope)}.`);
   for (const pause of left) say(describePause(pause));
 }
 
-export const activePauses = (): Pause[] => readPauses().filter((pause) => covers(pause, Date.now()));
+const where = (scope: Scope): string => (scope.project === null ? "" : ` in ${nameOf(scope)}`);
 
-/** Ends the active pauses that `shouldEnd` picks, and starts the `next` ones, in one write. */
-function changePauses(shouldEnd: (pause: Pause) => boolean, ...next: Pause[]): void {
-  mkdirSync(dirname(pausesPath()), { recursive: true });
-  using _lock = holdLock(`${pausesPath()}.lock`);
-  const now = Date.now();
-  const past = readPauses().map((pause) => (covers(pause, now) && shouldEnd(pause) ? { ...pause, until: now } : pause));
-  replaceFile(pausesPath(), `${JSON.stringify([...past, ...next], null, 1)}\n`);
+export const describePause = (pause: Pause): string => `English Notes are ${pausedUntil(pause)}.`;
+
+export function pausedUntil(pause: Pause): string {
+  const end = pause.until ? localTime(timestamp(pause.until)).slice(0, 16) : "you run eng-stats resume";
+  return `paused${where(pause)} until ${end}`;
 }
-
-export function describePause({ project, until }: Pause): string {
-  const where = project === null ? "" : ` in ${plain(project)}`;
-  const end = until ? localTime(timestamp(until)).slice(0, 16) : "you run eng-stats resume";
-  return `English Notes are paused${where} until ${end}.`;
-}
-
-export default { pause: runPause, resume: runResume };

@@ -31,34 +31,34 @@ export function printRows(db: Database, flags: Flags, columns: Column[], rows: R
   else printTable(columns, rows);
 }
 
-function runTop({ args: [n = "15"], flags }: Arguments): void {
+export function runTop({ args: [n = "15"], flags }: Arguments): void {
   const limit = positiveInteger(n, "N");
   report(flags, [RULE, HITS], (db, filter) => topRules(db, filter, limit));
 }
 
-function runSearch({ args, flags }: Arguments): void {
+export function runSearch({ args, flags }: Arguments): void {
   const limit = positiveInteger(flags.limit ?? "50", "--limit");
   const typed = args.join(" ").trim();
   if (!typed) throw new UsageError("search needs a word to look for");
   report(flags, [TIME, PROJECT, RULE, ...SENTENCES, ID], (db, filter) => searchCorrections(db, filter, typed, limit));
 }
 
-const runByProject = ({ flags }: Arguments): void => report(flags, [PROJECT, ...COUNTS], countByProject);
+export const runByProject = ({ flags }: Arguments): void => report(flags, [PROJECT, ...COUNTS], countByProject);
 
-const runByMonth = ({ flags }: Arguments): void => report(flags, [{ name: "month" }, ...COUNTS], countByMonth);
+export const runByMonth = ({ flags }: Arguments): void => report(flags, [{ name: "month" }, ...COUNTS], countByMonth);
 
-function runRecent({ args: [n = "20"], flags }: Arguments): void {
+export function runRecent({ args: [n = "20"], flags }: Arguments): void {
   const limit = positiveInteger(n, "N");
   report(flags, [TIME, RULE, ...SENTENCES, ID], (db, filter) => recentCorrections(db, filter, limit));
 }
 
-function runCount({ flags }: Arguments): void {
+export function runCount({ flags }: Arguments): void {
   report(flags, [{ name: "source" }, { name: "rows", bar: true }], countBySource);
 }
 
 const EXAMPLES: Column = { name: "examples", text: (row) => plain((row.examples as string[]).join("; ")) };
 
-function runCalques({ args: [n = "30"], flags }: Arguments): void {
+export function runCalques({ args: [n = "30"], flags }: Arguments): void {
   const limit = positiveInteger(n, "N");
   using db = openHistory();
   const calques = topCalques(db, readFilter(db, flags), limit);
@@ -74,13 +74,3 @@ function printWithFixes(db: Database, calques: Calque[]): void {
     for (const { wrong, correct } of examplesFor(db, ids)) say(showFix(wrong, correct), "- ");
   }
 }
-
-export default {
-  top: runTop,
-  calques: runCalques,
-  search: runSearch,
-  "by-project": runByProject,
-  "by-month": runByMonth,
-  recent: runRecent,
-  count: runCount,
-};

@@ -3,6 +3,7 @@ import {
   BUNDLED_RULES,
   loadRules,
   localRulesPath,
+  PORTUGUESE_WORD,
   RULE_FORM,
   type Rules,
   rulesIn,
@@ -10,11 +11,12 @@ import {
 } from "../../../hooks/lib/english/rules.ts";
 import { mistakeOf } from "../../../hooks/lib/store/identity.ts";
 import { hitsByRule } from "../../../hooks/lib/store/today.ts";
-import type { Pair } from "../../../hooks/lib/turn.ts";
+import type { Fix, Pair } from "../../../hooks/lib/turn.ts";
 import { type Arguments, readFilter, readRuleId } from "../arguments.ts";
 import { showFix } from "../diff.ts";
 import { openHistory } from "../history.ts";
 import { correctionsOfRule, storedRuleIds } from "../queries/reports.ts";
+import { changedWords } from "../study/clues.ts";
 import { describeRule } from "../study/lessons.ts";
 import { EXPLANATION, HITS, ID, PROJECT, printTable, type Row, SENTENCES, TIME } from "../table.ts";
 import { layOut, onTerminal, paint, plain, print, say, shellWord, terminalHeight, tilde, toJson } from "../terminal.ts";
@@ -28,7 +30,7 @@ interface RuleRow {
   own: boolean;
 }
 
-function runRules({ flags }: Arguments): void {
+export function runRules({ flags }: Arguments): void {
   using db = openHistory();
   const hits = hitsByRule(db, readFilter(db, flags));
   const own = ownRuleIds();
@@ -67,8 +69,9 @@ function ownRuleIds(): Set<string> {
 }
 
 const MOST_PROPOSALS = 10;
+const WORD_LISTS = [PORTUGUESE_WORD, "false-friend"];
 
-function runRule({ args: [typed = ""], flags }: Arguments): void {
+export function runRule({ args: [typed = ""], flags }: Arguments): void {
   using db = openHistory();
   const rules = loadRules();
   const rule = readRuleId(typed, rules, storedRuleIds(db));
@@ -77,7 +80,8 @@ function runRule({ args: [typed = ""], flags }: Arguments): void {
   const isForAPerson = onTerminal() && !flags.json;
   if (isForAPerson && rows.length) {
     const listed = proposals.map(({ proposed, hits }) => `${plain(proposed)} (${hits})`).join(", ");
-    printOneScreen(rule, [headingOf(rule, rules), ...(listed ? [`Proposed ids: ${listed}`] : [])], rows);
+    if (WORD_LISTS.includes(rule)) printWords(headingOf(rule, rules), rows);
+    else printOneScreen(rule, [headingOf(rule, rules), ...(listed ? [`Proposed ids: ${listed}`] : [])], rows);
     return;
   }
   if (isForAPerson) say(`${headingOf(rule, rules)}\n`);
@@ -90,13 +94,29 @@ function runRule({ args: [typed = ""], flags }: Arguments): void {
 const headingOf = (rule: string, rules: Rules): string =>
   [paint("bold", plain(rule)), plain(describeRule(rule, rules))].filter(Boolean).join(": ");
 
-const mostFirst = (rows: Row[], keyOf: (row: Row) => unknown): Row[][] =>
+const mostFirst = <Item>(rows: Item[], keyOf: (row: Item) => unknown): Item[][] =>
   [...Map.groupBy(rows, keyOf).values()].sort((a, b) => b.length - a.length);
 
 function countProposals(rows: Row[]): Row[] {
   const withProposal = rows.filter(({ proposed }) => proposed);
   const groups = mostFirst(withProposal, ({ proposed }) => proposed).slice(0, MOST_PROPOSALS);
   return groups.map((same) => ({ proposed: same[0]?.proposed, hits: same.length }));
+}
+
+const timesLead = ({ length }: Row[]): string => `${length}×`.padStart(4).padEnd(5);
+
+/** Every word once, with its latest sentence. */
+function printWords(heading: string, rows: Row[]): void {
+  const uses = rows.flatMap((row) =>
+    changedWords({ wrong: plain(row.wrong), correct: plain(row.correct) }).map((word) => ({ ...row, word })),
+  );
+  say(`${heading}\n`);
+  for (const same of mostFirst(uses, ({ word }) => word.wrong)) {
+    const [{ word, wrong, id }] = same as [Row & { word: Fix }];
+    const fixes = [...new Set(same.map(({ word }) => word.correct))].join(", ");
+    say(`${paint("red", word.wrong)} → ${paint("green", fixes)}`, timesLead(same));
+    say(paint("dim", `${plain(wrong)} (id ${id})`), " ".repeat(timesLead(same).length));
+  }
 }
 
 /** Groups repeats, and stops before the heading would scroll away. */
@@ -110,7 +130,7 @@ function printOneScreen(rule: string, heading: string[], rows: Row[]): void {
   for (const same of mostFirst(rows, (row) => mistakeOf(row as Row & Pair))) {
     const { wrong, correct, explanation, id, ts } = same[0] as Row;
     const details = [plain(explanation), `(id ${id}, ${plain(ts).slice(0, 10)})`].filter(Boolean).join(" ");
-    const lead = `${same.length}×`.padStart(4).padEnd(5);
+    const lead = timesLead(same);
     const block = [...layOut(showFix(wrong, correct), lead), ...layOut(paint("dim", details), " ".repeat(lead.length))];
     if (lines.length + block.length > room) break;
     lines.push(...block);
@@ -118,5 +138,3 @@ function printOneScreen(rule: string, heading: string[], rows: Row[]): void {
   }
   print([...lines, ...(left ? footer(left) : [])].join("\n"));
 }
-
-export default { rules: runRules, rule: runRule };

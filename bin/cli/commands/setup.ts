@@ -1,23 +1,24 @@
 // Installs or removes everything around the hooks.
 import { existsSync, readdirSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
-import { databasePath, transcriptsFolder } from "../../../hooks/lib/files.ts";
+import { dirname, join } from "node:path";
+import { configDir, databasePath, transcriptsFolder } from "../../../hooks/lib/files.ts";
 import { databaseFiles, openDatabase } from "../../../hooks/lib/store/database.ts";
 import { type Arguments, type Flags, UsageError } from "../arguments.ts";
-import { applyAll, type Change, makeFolder } from "../install/change.ts";
+import { applyAll, type Change, makeFolder, rewrite } from "../install/change.ts";
 import { planImport, planUnimport } from "../install/claude-md.ts";
+import { planIgnore } from "../install/git.ts";
 import { clientVersion, HOOKS, unknownEvents } from "../install/hooks.ts";
 import { planLinks, planUnlinks } from "../install/links.ts";
 import { planHooks } from "../install/settings.ts";
 import { plain, print, say, tilde } from "../terminal.ts";
 import { printResults, runChecks } from "./doctor.ts";
 
-function runSetup({ flags }: Arguments): void {
+export function runSetup({ flags }: Arguments): void {
   if (flags.remove && flags["show-payload"]) throw new UsageError("--remove and --show-payload do not go together");
   // Register hooks after linking their scripts; unregister them before unlinking.
   const changes = flags.remove
-    ? [...planHooks([]), ...planUnimport(), ...planUnlinks()]
-    : [...planLinks(), ...planDatabase(), ...planImport(), ...planEvents(flags)];
+    ? [...planHooks([]), ...planShowPayload(false), ...planUnimport(), ...planUnlinks()]
+    : [...planLinks(), ...planIgnore(), ...planDatabase(), ...planImport(), ...planEvents(flags)];
   if (!flags["dry-run"]) applyOrExplain(changes);
 
   for (const { lines } of changes) {
@@ -42,15 +43,25 @@ function applyOrExplain(changes: Change[]): void {
   }
 }
 
+/** This file remembers --show-payload for the next setup. */
+const showPayloadPath = (): string => join(configDir(), "english-notes.show-payload");
+
+function planShowPayload(isWanted: boolean): Change[] {
+  if (existsSync(showPayloadPath()) === isWanted) return [];
+  const content = isWanted ? "To hide the comment again, delete this file and run eng-stats setup.\n" : "";
+  return [rewrite(showPayloadPath(), Buffer.from(content), [])];
+}
+
 function planEvents(flags: Flags): Change[] {
+  const showsPayload = flags["show-payload"] ?? existsSync(showPayloadPath());
   const version = clientVersion();
   const unknown = unknownEvents(version);
-  const unwanted = flags["show-payload"] ? [...unknown, "MessageDisplay"] : unknown;
+  const unwanted = showsPayload ? [...unknown, "MessageDisplay"] : unknown;
   const events = HOOKS.map(({ event }) => event).filter((event) => !unwanted.includes(event));
   const skipped = unknown.map((event) => ({
     lines: [`skip the ${event} hook: Claude Code ${version} does not know it`],
   }));
-  return [...skipped, ...planHooks(events)];
+  return [...skipped, ...planShowPayload(showsPayload), ...planHooks(events)];
 }
 
 function planDatabase(): Change[] {
@@ -80,5 +91,3 @@ function nextStep(): string {
   const backfill = hasTranscripts ? "run eng-stats backfill to read your past conversations. Then " : "";
   return `Next: ${backfill}start a new Claude Code session and write in English. eng-stats shows what to study.`;
 }
-
-export default { setup: runSetup };

@@ -68,7 +68,7 @@ function finalTarget(path: string, hops = 0): string {
 }
 
 /** Replaces a file's content in one step, through links, keeping its mode and a copy of what it first held. */
-export function rewrite(path: string, content: Buffer, details: string[], byHand: string): Change {
+export function rewrite(path: string, content: Buffer, details: string[], byHand?: string): Change {
   const target = finalTarget(path);
   const backup = `${path}.before-english-notes`;
   const old = existsSync(target) ? readFileSync(target) : undefined;

@@ -4,23 +4,24 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { SENTINEL } from "../../../hooks/lib/english/comment.ts";
-import { absolutePath, causeOf, databasePath, logPath } from "../../../hooks/lib/files.ts";
-import { type Database, openDatabase } from "../../../hooks/lib/store/database.ts";
+import { absolutePath, databasePath, logPath } from "../../../hooks/lib/files.ts";
+import { openDatabase } from "../../../hooks/lib/store/database.ts";
 import { isFields } from "../../../hooks/lib/text.ts";
-import { daysAgo } from "../../../hooks/lib/time.ts";
 import manifest from "../../../package.json";
-import { onlyScriptPrompts } from "../queries/health.ts";
 import { hasCorrections } from "../queries/reports.ts";
 import { tilde } from "../terminal.ts";
-import { clientVersion, DATABASE_ASSIGNMENT, filesRunBy, HOOKS, isOnlyOurs, LOG_HOOK, unknownEvents } from "./hooks.ts";
-import { isFolded, isUsersOwn, LINKS, pathOf, STOP_LINK, works } from "./links.ts";
+import { seenByGit } from "./git.ts";
+import { clientVersion, DATABASE_ASSIGNMENT, HOOKS, isOnlyOurs, LOG_HOOK, unknownEvents } from "./hooks.ts";
+import { isFolded, isUsersOwn, LINKS, pathOf, works } from "./links.ts";
 import {
   allSettingsPaths,
   managedPaths,
   type Registered,
   readSettings,
   registeredHooks,
+  settingIn,
   settingsPath,
+  whyBroken,
 } from "./settings.ts";
 
 export interface Finding {
@@ -67,9 +68,18 @@ export function checkPath(): Finding {
   return warning("eng-stats is not on PATH", 'add export PATH="$HOME/.local/bin:$PATH" to your shell profile');
 }
 
+export function checkGit(): Finding {
+  const [tracked] = seenByGit("tracked");
+  const untrack = "run git rm --cached on it; old commits still have your sentences";
+  if (tracked) return warning(`git tracks ${tilde(tracked)}`, untrack);
+  const [exposed] = seenByGit("not ignored");
+  if (!exposed) return ok("sees none of your private files");
+  return warning(`git does not ignore ${tilde(exposed)}`, `${RUN_SETUP}, or add it to .gitignore`);
+}
+
 const BARE_PATH = "/usr/bin:/bin";
 
-const hooksOn = (event: string): Registered[] => registeredHooks().filter((hook) => hook.event === event);
+export const hooksOn = (event: string): Registered[] => registeredHooks().filter((hook) => hook.event === event);
 
 export function checkHooks(): Finding {
   if (hooksOn("Stop").some(({ command }) => !command.includes(LOG_HOOK))) {
@@ -95,13 +105,13 @@ export function checkHooks(): Finding {
 
 /** The first of the files that has this key, if its value there turns our hooks off. */
 function blockedBy(paths: string[], key: string): string | undefined {
-  const path = paths.find((path) => key in readSettings(path));
-  const value = path && readSettings(path)[key];
+  const path = paths.find((path) => settingIn(path, key) !== undefined);
+  const value = path && settingIn(path, key);
   return (Array.isArray(value) ? value.includes("hooks") : value) ? path : undefined;
 }
 
-export function findBlock(managed: string[] = managedPaths()): Finding | undefined {
-  const disabling = blockedBy(allSettingsPaths(), "disableAllHooks");
+export function findBlock(paths: string[], managed: string[] = managedPaths()): Finding | undefined {
+  const disabling = blockedBy(paths, "disableAllHooks");
   if (disabling) return failure("hooks are disabled", `remove disableAllHooks from ${tilde(disabling)}`);
   for (const key of ["allowManagedHooksOnly", "strictPluginOnlyCustomization"]) {
     const policy = blockedBy(managed, key);
@@ -111,12 +121,13 @@ export function findBlock(managed: string[] = managedPaths()): Finding | undefin
 }
 
 export function checkSettings(): Finding {
-  const block = findBlock();
+  const block = findBlock(allSettingsPaths());
   if (block) return block;
+  const broken = allSettingsPaths().map(whyBroken).find(Boolean);
   const other = registeredHooks()
     .map(databaseOf)
     .find((path) => path !== databasePath());
-  if (!other) return ok("hooks are enabled");
+  if (!other) return broken ? warning(broken, "repair that file; Claude Code skips it") : ok("hooks are enabled");
   const fix = "use the same ENGLISH_NOTES_DB for every hook, and export it in your shell";
   return warning(`a hook uses ${tilde(other)}, which eng-stats does not read`, fix);
 }
@@ -161,30 +172,4 @@ function tryCapture(command: string, PATH: string | undefined): string | undefin
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
-}
-
-/** Why the Stop hook cannot run, as far as a look at the files can tell. Nothing if it was never set up. */
-export function whyCaptureStopped(): string | undefined {
-  try {
-    const commands = hooksOn("Stop").map(({ command }) => command);
-    if (!commands.length) return works(pathOf(STOP_LINK)) ? "no Stop hook is registered" : undefined;
-    const lost = commands
-      .filter(isOnlyOurs)
-      .flatMap(filesRunBy)
-      .find((path) => !works(path));
-    return lost ? `${tilde(lost)} is missing or broken` : findBlock()?.detail;
-  } catch (error) {
-    return causeOf(error);
-  }
-}
-
-export const RECENT_DAYS = 7;
-const FEWEST_SCRIPT_PROMPTS = 5;
-
-/** An editor that is built on the Agent SDK looks just like a script. */
-export function checkPrompts(db: Database): Finding {
-  const count = onlyScriptPrompts(db, daysAgo(RECENT_DAYS));
-  if (count < FEWEST_SCRIPT_PROMPTS) return ok("no sign of an editor that looks like a script");
-  const detail = `all ${count} prompts of the last ${RECENT_DAYS} days looked like a script's, and scripts get no notes`;
-  return warning(detail, "if you typed them in an editor, set ENGLISH_NOTES=on there; see docs/setup.md");
 }

@@ -14,7 +14,7 @@ export const HOOKS = [
     script: GUIDE_HOOK,
     timeout: 5,
     since: "1.0.54",
-    orElse: "Claude never hears of a pause",
+    orElse: "Claude is not reminded, and never hears of a pause",
   },
   { event: "MessageDisplay", script: "hide-english-notes.ts", timeout: 3, since: "2.1.152" },
 ];
@@ -52,6 +52,7 @@ export const scriptIn = (command: string): string | undefined => SCRIPT.exec(com
 const INLINE_LAUNCHER =
   /^for bun in [^;]+; do command -v "\$bun" >\/dev\/null && break; done; \{ "\$bun" --cwd=\/ [\w~./-]+ \|\| \[ -n "[^"]*" \] \|\| echo "[^"]*" >>[\w~./-]+; \} 2>\/dev\/null; exit 0$/;
 
+const LEAVES_PROJECT = /^\s*cd \/ *&&/;
 const SILENCER = /[12&]?> ?\/dev\/null|2>&1|(?:\|\||;) *(?:true|:|exit 0) *$/g;
 const SHELL_WORD = /(?:"[^"]*"|'[^']*'|[^\s;&|<>])+|\S/g;
 const RUNS_A_SCRIPT = /(?:^|\/)(?:bun|bun\.exe|sh|bash|run-english-notes\.sh)$|^run$|^--cwd=\/$/;
@@ -61,7 +62,7 @@ const wordsOf = (command: string): string[] =>
 
 /** Whether the command only runs our script. If it does anything more, it is not ours to replace. */
 export function isOnlyOurs(command: string): boolean {
-  const bare = command.replace(DATABASE_ASSIGNMENT, "").trim();
+  const bare = command.replace(DATABASE_ASSIGNMENT, "").replace(LEAVES_PROJECT, "").trim();
   const words = wordsOf(bare);
   const last = words.pop() ?? "";
   return INLINE_LAUNCHER.test(bare) || (SCRIPT.test(last) && words.every((word) => RUNS_A_SCRIPT.test(word)));

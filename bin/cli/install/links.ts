@@ -13,6 +13,7 @@ import { dirname, join, relative, resolve } from "node:path";
 import { absolutePath, configDir, home, PACKAGE_ROOT, readIfPresent, variable } from "../../../hooks/lib/files.ts";
 import { tilde } from "../terminal.ts";
 import { type Change, isLink, makeFolder } from "./change.ts";
+import { repositoryAround } from "./git.ts";
 
 export interface Link {
   inHome: string;
@@ -37,6 +38,12 @@ export const CONTRACT_LINK: Link = {
   essential: true,
   commonName: true,
 };
+export const SKILL_LINK: Link = {
+  inHome: ".claude/skills/english/SKILL.md",
+  inPackage: "bin/skills/english/SKILL.md",
+  commonName: true,
+  perProfile: true,
+};
 export const LINKS: Link[] = [
   STOP_LINK,
   { inHome: ".claude/hooks/hide-english-notes.ts", inPackage: "hooks/hide-english-notes.ts" },
@@ -45,12 +52,7 @@ export const LINKS: Link[] = [
   { inHome: ".claude/hooks/init-db.ts", inPackage: "hooks/init-db.ts" },
   RULES_LINK,
   CONTRACT_LINK,
-  {
-    inHome: ".claude/skills/english/SKILL.md",
-    inPackage: "bin/skills/english/SKILL.md",
-    commonName: true,
-    perProfile: true,
-  },
+  SKILL_LINK,
   { inHome: ".local/bin/eng-stats", inPackage: "bin/eng-stats" },
 ];
 
@@ -123,12 +125,6 @@ function planLink(path: string, target: string): Change {
   const repository = repositoryAround(dirname(path));
   const notice = `It lands inside your dotfiles repository, ${tilde(repository ?? "")}, and works only on this machine.`;
   return { lines: [`link ${tilde(path)}`, ...(repository ? [notice] : [])], apply };
-}
-
-function repositoryAround(folder: string): string | undefined {
-  const real = existsSync(folder) ? realpathSync(folder) : folder;
-  if (existsSync(join(real, ".git"))) return real;
-  return real === dirname(real) ? undefined : repositoryAround(dirname(real));
 }
 
 /** Removes a link, or a copy of what it led to. */

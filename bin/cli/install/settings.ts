@@ -21,20 +21,42 @@ const MANAGED_FOLDERS = ["/etc/claude-code", "/Library/Application Support/Claud
 
 export const settingsPath = (): string => join(configDir(), "settings.json");
 
-/** The policies of the machine's owner. In this list and the next, the first file that has a key wins. */
+/** The policies of a company, and of the machine's owner. In these lists, the first file that has a key wins. */
 export function managedPaths(folders: string[] = MANAGED_FOLDERS): string[] {
-  return folders.flatMap((folder) => {
+  const onMachine = folders.flatMap((folder) => {
     const dropIns = join(folder, "managed-settings.d");
     const names = existsSync(dropIns) ? readdirSync(dropIns).filter((name) => /^[^.].*\.json$/.test(name)) : [];
     const lastFirst = names.sort().reverse();
     return [...lastFirst.map((name) => join(dropIns, name)), join(folder, "managed-settings.json")];
   });
+  return [join(configDir(), "remote-settings.json"), ...onMachine];
 }
 
-/** Every settings file that counts in the current folder. */
+/** The settings files that count in every folder. */
+export const userSettingsPaths = (): string[] => [...managedPaths(), settingsPath()];
+
+/** Those that count in the current folder. */
 export function allSettingsPaths(): string[] {
   return [...managedPaths(), resolve(".claude/settings.local.json"), resolve(".claude/settings.json"), settingsPath()];
 }
+
+/** What one of those files sets. Claude Code skips a broken file, and so do we. */
+export function settingIn(path: string, key: string): unknown {
+  return whyBroken(path) ? undefined : readSettings(path)[key];
+}
+
+export function whyBroken(path: string): string | undefined {
+  try {
+    readSettings(path);
+    return undefined;
+  } catch (error) {
+    return causeOf(error);
+  }
+}
+
+/** Claude Code joins the lists of all settings files. */
+export const excludedPatterns = (paths: string[]): string[] =>
+  paths.flatMap((path) => settingIn(path, "claudeMdExcludes") ?? []).map(String);
 
 function parseSettings(text: string): Settings {
   const settings: unknown = JSON.parse(text.trim() || "{}");

@@ -1,7 +1,7 @@
 // Changes that the user asks for. What is forgotten leaves no text in the file, and no backfill or import brings it back.
-import { Database as LockFile } from "bun:sqlite";
 import { NOVEL, normalizeId } from "../../../hooks/lib/english/rules.ts";
 import { causeOf } from "../../../hooks/lib/files.ts";
+import { isForgotten, markForgotten } from "../../../hooks/lib/store/corrections.ts";
 import {
   type Database,
   execute,
@@ -13,10 +13,16 @@ import {
   waitForLocks,
   writeState,
 } from "../../../hooks/lib/store/database.ts";
-import { IN_PROJECT, inProject } from "../../../hooks/lib/store/filter.ts";
-import { type KeyedNote, sessionKey, shellKey, turnKey, wholeTurnKey } from "../../../hooks/lib/store/identity.ts";
+import { type Filter, matching, turnsInProject } from "../../../hooks/lib/store/filter.ts";
+import {
+  type KeyedCorrection,
+  sessionKey,
+  shellKey,
+  turnKey,
+  wholeTurnKey,
+} from "../../../hooks/lib/store/identity.ts";
+import { eraseLeftovers } from "../../../hooks/lib/store/pending.ts";
 import { REBUILD_INDEX } from "../../../hooks/lib/store/schema.ts";
-import { isForgotten, markForgotten } from "../../../hooks/lib/store/turns.ts";
 import { preciseNow } from "../../../hooks/lib/time.ts";
 import { eraseAccepted, IN_IDS } from "./practice.ts";
 import { proposalIn } from "./reports.ts";
@@ -37,16 +43,16 @@ export function idsUnder(db: Database, typed: string): number[] {
 
 /** The category follows the rule, since it decides what counts in the rate. */
 export function retag(db: Database, ids: number[], rule: string, category: string | null): void {
-  const sql = `update notes set rule_id = :rule, category = coalesce(:category, category), retagged_at = :now
+  const sql = `update notes set rule_id = :rule, category = :category, retagged_at = :now
     where ${IN_IDS}`;
   execute(db, sql, { rule, category, now: preciseNow(), ids: JSON.stringify(ids) });
 }
 
-export const correctionsWithIds = (db: Database, ids: number[]): KeyedNote[] =>
+export const correctionsWithIds = (db: Database, ids: number[]): KeyedCorrection[] =>
   select(db, `select * from notes where ${IN_IDS} order by id`, { ids: JSON.stringify(ids) });
 
-export const idsInProject = (db: Database, project: string): number[] =>
-  selectColumn(db, `select id from notes where ${IN_PROJECT}`, inProject(project));
+export const idsMatching = (db: Database, filter: Filter): number[] =>
+  selectColumn(db, `select id from notes where ${matching(filter)}`, filter);
 
 /** The other corrections with the same wrong text. */
 export function repeatsOf(db: Database, ids: number[]): number[] {
@@ -56,31 +62,30 @@ export function repeatsOf(db: Database, ids: number[]): number[] {
 }
 
 /** A project's turns go too: words without their mistakes would look like progress. Call wipeTraces afterwards. */
-export function forget(db: Database, ids: number[], project: string | null = null): void {
+export function forget(db: Database, ids: number[], project?: Filter): void {
   transact(db, () => {
     assignKeys(db);
-    for (const note of correctionsWithIds(db, ids)) {
+    for (const correction of correctionsWithIds(db, ids)) {
       // With no turn to name, only its conversation identifies it in a transcript.
-      if (note.turn_id === null) markForgotten(db, sessionKey(note.session_id, note));
-      deleteForGood(db, note);
+      if (correction.turn_id === null) markForgotten(db, sessionKey(correction.session_id, correction));
+      deleteForGood(db, correction);
     }
-    const turns = selectColumn<string>(db, `delete from turns where ${IN_PROJECT} returning id`, inProject(project));
+    if (!project) return;
+    const turns = selectColumn<string>(db, `delete from turns where ${turnsInProject(project)} returning id`, project);
     for (const id of turns) markForgotten(db, wholeTurnKey(id));
-    execute(
-      db,
-      "delete from cursors where json_extract(state, '$.project') in (:project, :decomposed)",
-      inProject(project),
-    );
+    // Cursors name folders. Without them, the hook only reads each transcript again.
+    db.run("delete from cursors");
   });
 }
 
 /** Leaves only the hashes that the correction goes by. */
-export function deleteForGood(db: Database, note: Omit<KeyedNote, "id">): void {
-  markForgotten(db, note.key);
-  if (note.turn_id !== null) markForgotten(db, turnKey(note.turn_id, note));
-  if (note.bullet_key) markForgotten(db, note.bullet_key);
-  eraseAccepted(db, note);
-  execute(db, "delete from notes where key = :key", note);
+export function deleteForGood(db: Database, correction: Omit<KeyedCorrection, "id">): void {
+  markForgotten(db, correction.key);
+  if (correction.turn_id !== null) markForgotten(db, turnKey(correction.turn_id, correction));
+  if (correction.bullet_key) markForgotten(db, correction.bullet_key);
+  // An import can bring an answer after its correction was wiped, so the file must be wiped again.
+  if (eraseAccepted(db, correction)) writeState(db, "wiped", "");
+  execute(db, "delete from notes where key = :key", correction);
 }
 
 const READER_WAIT_MS = 1000;
@@ -96,6 +101,7 @@ export function wipeTraces(db: Database): void {
   const count = forgottenCount(db);
   const [patience] = selectColumn<number>(db, "pragma busy_timeout");
   try {
+    eraseLeftovers();
     db.run(REBUILD_INDEX);
     db.run("vacuum");
     // A reader, such as `export | less`, may stay for hours, and the hooks cannot write while we wait.
@@ -116,19 +122,11 @@ export function assignKeys(db: Database): void {
   const keyless = "select id, ts, session_id, wrong, correct from notes where key is null order by id";
   // Identical rows are numbered.
   const copies = new Map<string, number>();
-  for (const note of select<KeyedNote>(db, keyless)) {
-    const first = shellKey(note, 0);
+  for (const correction of select<KeyedCorrection>(db, keyless)) {
+    const first = shellKey(correction, 0);
     let copy = copies.get(first) ?? 0;
-    while (isTaken(shellKey(note, copy))) copy++;
+    while (isTaken(shellKey(correction, copy))) copy++;
     copies.set(first, copy);
-    execute(db, "update notes set key = :key where id = :id", { id: note.id, key: shellKey(note, copy) });
+    execute(db, "update notes set key = :key where id = :id", { id: correction.id, key: shellKey(correction, copy) });
   }
-}
-
-/** Lets one process in at a time. Unlike a lock folder, SQLite's lock cannot outlive a killed process. */
-export function holdLock(path: string): Disposable {
-  const lock = new LockFile(path);
-  waitForLocks(lock, 60_000);
-  lock.run("begin immediate");
-  return lock;
 }

@@ -1,6 +1,7 @@
 // The records that travel between machines, and how they merge. Every choice depends on the two values alone,
 // never on which is local, so machines agree whatever the order of their imports.
 import { NOVEL } from "../../../hooks/lib/english/rules.ts";
+import { isForgotten, markForgotten } from "../../../hooks/lib/store/corrections.ts";
 import {
   type Database,
   execute,
@@ -10,10 +11,10 @@ import {
   selectEach,
   transact,
 } from "../../../hooks/lib/store/database.ts";
-import { type KeyedNote, sessionKey, turnKey, wholeTurnKey } from "../../../hooks/lib/store/identity.ts";
-import { isForgotten, markForgotten, mergeAnswer, mergeTurn } from "../../../hooks/lib/store/turns.ts";
+import { type KeyedCorrection, sessionKey, turnKey, wholeTurnKey } from "../../../hooks/lib/store/identity.ts";
+import { mergeAnswer, mergeTurn } from "../../../hooks/lib/store/turns.ts";
 import type { Fields } from "../../../hooks/lib/text.ts";
-import type { Answer } from "../../../hooks/lib/turn.ts";
+import type { Answer, TurnRow } from "../../../hooks/lib/turn.ts";
 import { assignKeys, deleteForGood } from "./edits.ts";
 import { IN_IDS } from "./practice.ts";
 
@@ -107,7 +108,7 @@ export function* eachRecord(db: Database): Iterable<Fields> {
 }
 
 type Column = keyof typeof RECORDS.correction.fields;
-type Note = Record<Column, string | number | null> & KeyedNote;
+type Stored = Record<Column, string | number | null> & KeyedCorrection;
 
 type Merged = Record<"corrections" | "turns" | "erased", number> & { ruleIds: string[] };
 
@@ -143,65 +144,73 @@ export async function mergeRecords(db: Database, records: AsyncIterable<ExportRe
     );
   const size = (table: string): number => selectColumn<number>(db, `select count(*) from ${table}`)[0] ?? 0;
   return transact(db, () => {
-    const [notesBefore, turnsBefore] = [size("notes"), size("turns")];
+    const [correctionsBefore, turnsBefore] = [size("notes"), size("turns")];
     assignKeys(db);
     for (const { key } of staged<{ key: string }>("forgotten")) markForgotten(db, key);
     for (const change of staged<object>("counting_changed"))
       execute(db, "replace into contract_changes values (:ts)", change);
     // Answers come before corrections, since forgetting a correction erases the text of its answers.
     for (const answer of staged<Answer>("answer")) mergeAnswer(db, answer);
-    for (const turn of staged<never>("turn")) mergeTurn(db, turn);
-    for (const note of staged<Note>("correction")) mergeNote(db, note);
+    for (const turn of staged<TurnRow>("turn")) mergeTurn(db, { ...turn, folder: null, main_folder: null });
+    mergeCorrections(db, staged<Stored>("correction"));
     eraseForgottenTurns(db);
     const erased = eraseForgotten(db);
     joinDoubles(db);
-    const corrections = Math.max(0, size("notes") - notesBefore + erased);
+    const corrections = Math.max(0, size("notes") - correctionsBefore + erased);
     const turns = Math.max(0, size("turns") - turnsBefore);
     return { corrections, turns, erased, ruleIds: selectColumn<string>(db, STAGED_RULES) };
   });
 }
 
-function mergeNote(db: Database, incoming: Note): void {
-  const local = noteWith(db, incoming.key);
-  if (local) takeGreater(db, local, incoming, [...EDITS, ...CAPTURED]);
-  else if (wasForgotten(db, incoming)) deleteForGood(db, incoming);
-  else execute(db, INSERT, incoming);
+function mergeCorrections(db: Database, corrections: Iterable<Stored>): void {
+  const forgotten: Stored[] = [];
+  for (const incoming of corrections) {
+    const local = withKey(db, incoming.key);
+    if (local) takeGreater(db, local, incoming, [...EDITS, ...CAPTURED]);
+    else if (wasForgotten(db, incoming)) forgotten.push(incoming);
+    else execute(db, INSERT, incoming);
+  }
+  // These come last, because their words may be in the answers of any other correction of their turn.
+  for (const correction of forgotten) deleteForGood(db, correction);
 }
 
-/** Anything beats null, and any rule beats `novel`. */
-function rank(note: Note, group: Column[]): string {
-  const strength = (value: unknown): number => (value === null ? 0 : value === NOVEL ? 1 : 2);
-  return JSON.stringify(group.map((column) => [strength(note[column]), note[column]]));
+/** Anything beats null, and any rule beats `novel`. The turn that a row was moved to beats the one in its key. */
+function rank(correction: Stored, group: Column[]): string {
+  const isWeak = (column: Column): boolean =>
+    column === "turn_id" ? hookKey(correction) === correction.key : correction[column] === NOVEL;
+  const strength = (column: Column): number => (correction[column] === null ? 0 : isWeak(column) ? 1 : 2);
+  return JSON.stringify(group.map((column) => [strength(column), correction[column]]));
 }
 
-function takeGreater(db: Database, local: Note, other: Note, groups: Column[][]): void {
+function takeGreater(db: Database, local: Stored, other: Stored, groups: Column[][]): void {
   for (const group of groups.filter((group) => rank(other, group) > rank(local, group))) {
     const assignments = group.map((column) => `${column} = :${column}`);
     execute(db, `update notes set ${assignments} where id = :id`, { ...other, id: local.id });
   }
 }
 
-const noteWith = (db: Database, key: string): Note | undefined =>
-  select<Note>(db, "select * from notes where key = :key", { key })[0];
+const withKey = (db: Database, key: string): Stored | undefined =>
+  select<Stored>(db, "select * from notes where key = :key", { key })[0];
 
 /** The key that the hook would give it. A row from the shell version keeps another, even once its turn is known. */
-const hookKey = (note: Note): string | undefined => (note.turn_id === null ? undefined : turnKey(note.turn_id, note));
+const hookKey = (correction: Stored): string | undefined =>
+  correction.turn_id === null ? undefined : turnKey(correction.turn_id, correction);
 
-function wasForgotten(db: Database, note: Note): boolean {
-  const key = hookKey(note);
-  const otherKey = key === note.key ? sessionKey(note.session_id, note) : key;
-  return isForgotten(db, note.key) || (otherKey !== undefined && isForgotten(db, otherKey));
+function wasForgotten(db: Database, correction: Stored): boolean {
+  const key = hookKey(correction);
+  const otherKey = key === correction.key ? sessionKey(correction.session_id, correction) : key;
+  return isForgotten(db, correction.key) || (otherKey !== undefined && isForgotten(db, otherKey));
 }
 
-const notesThat = (db: Database, test: (note: Note) => boolean): Note[] =>
-  selectEach<Note>(db, "select * from notes order by id").filter(test).toArray();
+const correctionsThat = (db: Database, test: (correction: Stored) => boolean): Stored[] =>
+  selectEach<Stored>(db, "select * from notes order by id").filter(test).toArray();
 
 /** Erases what either side forgot. Returns how many. */
 function eraseForgotten(db: Database): number {
-  const notes = notesThat(db, (note) => wasForgotten(db, note));
-  for (const note of notes) deleteForGood(db, note);
+  const corrections = correctionsThat(db, (correction) => wasForgotten(db, correction));
+  for (const correction of corrections) deleteForGood(db, correction);
   // Erasing one row forgets its other keys too, and those can match more rows.
-  return notes.length ? notes.length + eraseForgotten(db) : 0;
+  return corrections.length ? corrections.length + eraseForgotten(db) : 0;
 }
 
 function eraseForgottenTurns(db: Database): void {
@@ -211,10 +220,13 @@ function eraseForgottenTurns(db: Database): void {
 
 /** One correction can be held under two keys: as the shell version's row, and as another machine's backfill. */
 function joinDoubles(db: Database): void {
-  for (const note of notesThat(db, (note) => note.turn_id !== null && hookKey(note) !== note.key)) {
-    const double = noteWith(db, hookKey(note) ?? "");
+  for (const correction of correctionsThat(
+    db,
+    (correction) => correction.turn_id !== null && hookKey(correction) !== correction.key,
+  )) {
+    const double = withKey(db, hookKey(correction) ?? "");
     if (!double) continue;
-    takeGreater(db, note, double, EDITS);
+    takeGreater(db, correction, double, EDITS);
     execute(db, "delete from notes where id = :id", double);
   }
 }

@@ -1,6 +1,7 @@
-// What doctor asks of the database.
+// What doctor and status ask of the database.
 import { codedError, codeOf } from "../../../hooks/lib/files.ts";
-import { type Database, selectColumn } from "../../../hooks/lib/store/database.ts";
+import { type Database, select, selectColumn } from "../../../hooks/lib/store/database.ts";
+import type { TurnRow } from "../../../hooks/lib/turn.ts";
 
 export function assertSound(db: Database): void {
   // Newer SQLites include the search index, which has a check and a fix of its own.
@@ -28,6 +29,9 @@ export function indexMatches(db: Database): boolean {
 
 export const newestTime = (db: Database, table: "turns" | "notes"): string | null =>
   selectColumn<string | null>(db, `select max(ts) from ${table}`)[0] ?? null;
+
+export const latestTurns = (db: Database, count: number): Pick<TurnRow, "ts" | "coached">[] =>
+  select(db, "select ts, coached from turns where attended is not 0 order by ts desc limit :count", { count });
 
 /** How many prompts came since then, if all were taken for a script's. Otherwise 0. */
 export function onlyScriptPrompts(db: Database, since: string): number {

@@ -1,10 +1,11 @@
 // What the drill reads and writes. A card's box lives on its corrections, so it is exported and forgotten with them.
 import { type Database, execute, exists, select, selectColumn, transact } from "../../../hooks/lib/store/database.ts";
 import { type Filter, matching } from "../../../hooks/lib/store/filter.ts";
-import { cardKey, type KeyedNote } from "../../../hooks/lib/store/identity.ts";
+import { cardKey, type KeyedCorrection } from "../../../hooks/lib/store/identity.ts";
+import { preciseNow } from "../../../hooks/lib/time.ts";
 import type { Answer, Pair } from "../../../hooks/lib/turn.ts";
 
-export interface CardNote {
+export interface CardCorrection {
   id: number;
   ts: string;
   /** The same for all corrections of a turn. */
@@ -17,12 +18,12 @@ export interface CardNote {
   drilled_at: string | null;
 }
 
-type NoteOrigin = Pick<KeyedNote, "turn_id" | "session_id" | "ts">;
+type Origin = Pick<KeyedCorrection, "turn_id" | "session_id" | "ts">;
 
 /** Which turn a correction is from. The shell version knew no turns, but it stored a reply's corrections in one second. */
 const turnOf = (prefix: "" | ":"): string =>
   `coalesce(${prefix}turn_id, coalesce(${prefix}session_id, '') || ${prefix}ts)`;
-const NOTES = `select id, ts, ${turnOf("")} as turn, wrong, correct, rule_id, explanation, box, drilled_at from notes
+const CARD_ROWS = `select id, ts, ${turnOf("")} as turn, wrong, correct, rule_id, explanation, box, drilled_at from notes
   where trim(wrong) <> '' and wrong <> correct`;
 export const NEWEST_FIRST = "order by ts desc, id desc";
 /** The condition that takes `ids` as one JSON array. */
@@ -30,42 +31,41 @@ export const IN_IDS = "id in (select value from json_each(:ids))";
 const IN_CARDS = "card in (select value from json_each(:cards))";
 
 /** Newest first. A limit of -1 is no limit. */
-export const cardNotes = (db: Database, filter: Filter, limit: number): CardNote[] =>
-  select(db, `${NOTES} and ${matching(filter)} ${NEWEST_FIRST} limit :limit`, { ...filter, limit });
+export const cardCorrections = (db: Database, filter: Filter, limit: number): CardCorrection[] =>
+  select(db, `${CARD_ROWS} and ${matching(filter)} ${NEWEST_FIRST} limit :limit`, { ...filter, limit });
 
 /** The corrections of this one's turn. */
-export function notesBeside(db: Database, note: NoteOrigin): CardNote[] {
+export function correctionsBeside(db: Database, correction: Origin): CardCorrection[] {
   // The first condition only lets SQLite use its indexes.
-  const sql = `${NOTES} and (turn_id = :turn_id or ts = :ts) and turn = ${turnOf(":")} ${NEWEST_FIRST}`;
-  return select(db, sql, note);
+  const sql = `${CARD_ROWS} and (turn_id = :turn_id or ts = :ts) and turn = ${turnOf(":")} ${NEWEST_FIRST}`;
+  return select(db, sql, correction);
 }
 
 /** Stores an answer, and moves the corrections with these ids to a box. */
 export function saveAnswer(db: Database, answer: Answer, ids: number[], box: number): void {
-  const move = `update notes set box = :box, drilled_at = :ts where ${IN_IDS} returning id`;
+  const move = `update notes set box = :box, drilled_at = :ts where ${IN_IDS}`;
   const insert =
     "replace into answers (card, ts, result, accepted, kind) values (:card, :ts, :result, :accepted, :kind)";
   transact(db, () => {
-    const moved = select(db, move, { ...answer, box, ids: JSON.stringify(ids) });
-    // Another command may have forgotten the card while we waited, and the answer repeats its words.
-    execute(db, insert, moved.length < ids.length ? { ...answer, accepted: null } : answer);
+    execute(db, move, { ...answer, box, ids: JSON.stringify(ids) });
+    execute(db, insert, answer);
   });
 }
 
-/** Oldest first. */
+/** Oldest first, and none from the future. */
 export const firstTries = (db: Database): Answer[] =>
-  select(db, "select * from answers where kind is not 'again' order by ts");
+  select(db, "select * from answers where kind is not 'again' and ts <= :now order by ts", { now: preciseNow() });
 
 export function acceptedAnswers(db: Database, cards: string[]): string[] {
   const sql = `select distinct accepted from answers where ${IN_CARDS} and accepted is not null`;
   return selectColumn(db, sql, { cards: JSON.stringify(cards) });
 }
 
-/** An answer to a joined card has the words of all its corrections, so those of the whole turn go. */
-export function eraseAccepted(db: Database, note: Pair & NoteOrigin): void {
-  if (!exists(db, "answers where accepted is not null")) return;
-  const cards = JSON.stringify([note, ...notesBeside(db, note)].map(cardKey));
-  execute(db, `update answers set accepted = null where ${IN_CARDS}`, { cards });
+/** An answer to a joined card has the words of all its corrections, so those of the whole turn go. True if any did. */
+export function eraseAccepted(db: Database, correction: Pair & Origin): boolean {
+  if (!exists(db, "answers where accepted is not null")) return false;
+  const cards = JSON.stringify([correction, ...correctionsBeside(db, correction)].map(cardKey));
+  return execute(db, `update answers set accepted = null where accepted is not null and ${IN_CARDS}`, { cards });
 }
 
 /** The latest practice before a time. Before format 2, only the corrections kept the time of their last answer. */

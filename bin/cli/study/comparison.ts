@@ -1,43 +1,40 @@
-// Two rates in plain words. docs/learning.md has the method.
-import type { CountedTurn } from "../queries/reports.ts";
+// The first months or weeks against the last ones, and how we say it.
+import { localMonth, localWeek, parseStored } from "../../../hooks/lib/time.ts";
+import type { CountedTurn } from "../queries/rates.ts";
 import { paint } from "../terminal.ts";
-import { type Comparison, countingChange, toPeriods, type Unit } from "./progress.ts";
-import { type Day, FEWEST_DAYS, FEWEST_ERRORS, per100Words, totalOf } from "./verdict.ts";
+import { compareRates, FEWEST_DAYS, FEWEST_ERRORS, per100Words, poolEnds, totalOf, type Verdict } from "./verdict.ts";
 
-const ENDINGS = {
-  better: "That is more than luck.",
-  worse: "That is more than bad luck.",
-  maybeBetter: "Promising, but too early to be sure.",
-  maybeWorse: "It may be only bad luck.",
-};
-/** A smaller change is not worth a number. */
-const ABOUT_THE_SAME = 5;
+/** `inAYear` limits how far back the verdict looks. */
+const UNITS = { month: { inAYear: 12, nameOf: localMonth }, week: { inAYear: 52, nameOf: localWeek } };
+type Unit = keyof typeof UNITS;
 
-export const rateOf = (turns: Day[]): string => per100Words(totalOf(turns)).toFixed(2);
+/** Oldest first. */
+export const toPeriods = (turns: CountedTurn[], unit: Unit): Map<string, CountedTurn[]> =>
+  Map.groupBy(turns, ({ ts }) => UNITS[unit].nameOf(parseStored(ts)));
 
-export function describeVerdict(comparison: Comparison, unit: Unit): string {
-  return `${paint("bold", `Verdict: ${comparison.verdict}.`)} ${describeEnds(comparison, unit)}`;
-}
-
-function describeEnds({ verdict, earlier, later }: Comparison, unit: Unit): string {
+export function compareEnds(turns: CountedTurn[], unit: Unit): { verdict: Verdict; text: string } {
+  const [earlier, later] = poolEnds([...toPeriods(turns, unit).values()].slice(-UNITS[unit].inAYear));
+  const verdict = compareRates(earlier, later);
   if (verdict === "not enough data") {
     const eachSide = `${FEWEST_DAYS} days of writing and about ${FEWEST_ERRORS} mistakes`;
-    return `To compare, we need two ${unit}s or more, with ${eachSide} on each side.`;
+    return { verdict, text: `To compare, we need two ${unit}s or more, with ${eachSide} on each side.` };
   }
+  const facts = describeChange(earlier, later, unit);
+  if (verdict === "no clear change") return { verdict, text: `${facts} A change of this size can come from Claude.` };
+  return { verdict, text: `${paint("bold", `Verdict: ${verdict}.`)} ${facts}` };
+}
+
+function describeChange(earlier: CountedTurn[], later: CountedTurn[], unit: Unit): string {
   const [before, after] = [totalOf(earlier), totalOf(later)];
-  const rates = `Per 100 words, you had ${rateOf(earlier)} then, and ${rateOf(later)} in ${nameOf(later, unit)}.`;
-  const percent = Math.round(100 * (after.errors / after.words / (before.errors / before.words) - 1));
-  if (verdict === "no clear change" && Math.abs(percent) < ABOUT_THE_SAME) {
-    return `About as many mistakes as in ${nameOf(earlier, unit)}. ${rates}`;
-  }
-  const amount = before.errors ? `About ${Math.abs(percent)}% ${percent < 0 ? "fewer" : "more"}` : "More";
-  const unsure = percent < 0 ? "maybeBetter" : "maybeWorse";
-  const ending = ENDINGS[verdict === "no clear change" ? unsure : verdict];
-  return `${amount} mistakes than in ${nameOf(earlier, unit)}. ${ending} ${rates}`;
+  const percent = Math.round((100 * after.errors * before.words) / (before.errors * after.words)) - 100;
+  const amount = before.errors ? `${Math.abs(percent)}% ${percent < 0 ? "fewer" : "more"}` : "more";
+  const change = percent ? `${amount} mistakes per 100 words than` : "as many mistakes per 100 words as";
+  const rates = `${per100Words(before).toFixed(2)} then, and ${per100Words(after).toFixed(2)} in ${nameOf(later, unit)}`;
+  return `Claude noted ${change} in ${nameOf(earlier, unit)}: ${rates}.`;
 }
 
 function nameOf(turns: CountedTurn[], unit: Unit): string {
-  const names = toPeriods(turns, unit).map(({ name }) => (unit === "week" ? name : monthName(name)));
+  const names = [...toPeriods(turns, unit).keys()].map((name) => (unit === "week" ? name : monthName(name)));
   const span = [...new Set([names[0], names.at(-1)])].join(" to ");
   return unit === "week" ? `the ${names.length > 1 ? "weeks" : "week"} of ${span}` : span;
 }
@@ -45,23 +42,4 @@ function nameOf(turns: CountedTurn[], unit: Unit): string {
 function monthName(month: string): string {
   const year = month.startsWith(`${new Date().getFullYear()}-`) ? undefined : "numeric";
   return new Date(month).toLocaleString("en", { month: "long", year, timeZone: "UTC" });
-}
-
-const TRENDS = {
-  better: "It is getting better.",
-  worse: "It is getting worse.",
-  "no clear change": "No clear change.",
-};
-
-/** It shows the rates that were tested, since the counts also change with how much the user wrote. */
-export function describeTrend({ verdict, earlier, later }: Comparison, days: string): string {
-  if (verdict === "not enough data") return "Too few to show a change.";
-  return `Per 100 words: ${rateOf(later)}, and ${rateOf(earlier)} in the ${days} before. ${TRENDS[verdict]}`;
-}
-
-/** Says which side of a change of contract a comparison used. Nothing if the turns have only one side. */
-export function describeSide(turns: CountedTurn[], { later }: Comparison): string | undefined {
-  const day = countingChange(turns);
-  const side = later[0] && later[0].contract !== turns.at(-1)?.contract ? "before" : "after";
-  return day ? `The way of counting changed on ${day}, so this compares only prompts from ${side} that.` : undefined;
 }

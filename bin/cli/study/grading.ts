@@ -2,9 +2,11 @@
 import { bare, comparable, isWord, toTokens } from "../../../hooks/lib/text.ts";
 import type { Fix } from "../../../hooks/lib/turn.ts";
 import { diff } from "../diff.ts";
+import { hasOnlyNewWords, newWords, type WordChange, wordChange } from "./clues.ts";
 import type { Sentence } from "./lessons.ts";
 
-export type Grade =
+/** `aim` is the stored answer that the user seems to mean. */
+export type Grade = { aim: string } & (
   | { kind: "right" }
   /** It has the fix, and one other word differs. */
   | { kind: "almost"; typed: string; meant: string }
@@ -13,10 +15,16 @@ export type Grade =
   /** It is empty, or a piece of the mistake. */
   | { kind: "wrong" }
   /** It is not the stored answer, and we cannot know more. */
-  | { kind: "other" };
+  | { kind: "other" }
+);
+
+/** What the user has seen of the fix. */
+export type Shown = "nothing" | "place" | "gaps";
 
 /** The tokens of the three texts, without the differences that are forgiven. */
 type Folded = Record<"typed" | "wrong" | "correct", string[]>;
+
+type Key = Folded & { aim: string };
 
 type Fold = (text: string) => string;
 
@@ -37,20 +45,44 @@ function foldsFor(answer: string, correct: string, expand: boolean): Fold[] {
 }
 
 /** `tested` are the mistakes that the question is about. */
-export function grade(answer: string, { wrong, corrects }: Sentence, tested: Fix[] = []): Grade {
-  const foldKeys = (expand: boolean): Folded[] =>
-    corrects.map((correct) => foldAll(answer, { wrong, correct }, tested, expand));
+export function grade(
+  answer: string,
+  { wrong, corrects }: Sentence,
+  tested: Fix[] = [],
+  shown: Shown = "nothing",
+): Grade {
+  const foldKeys = (expand: boolean): Key[] =>
+    corrects.map((aim) => ({ aim, ...foldAll(answer, { wrong, correct: aim }, tested, expand) }));
   const keys = foldKeys(true);
-  const [main] = keys as [Folded];
-  if (keys.some(({ typed, wrong, correct }) => shows(typed, correct, wrong))) return { kind: "right" };
+  const [main] = keys as [Key];
+  const right =
+    keys.find(({ typed, wrong, correct }) => shows(typed, correct, wrong)) ??
+    keys.find(({ aim }) => isTheFix(answer, wordChange({ wrong, correct: aim }, tested), shown));
+  if (right) return { kind: "right", aim: right.aim };
   if (/^ok(ay)?[.!]?$/i.test(answer) || Bun.deepEquals(main.typed, main.wrong)) {
-    return { kind: corrects.includes(wrong) ? "right" : "unchanged" };
+    return { kind: corrects.includes(wrong) ? "right" : "unchanged", aim: main.aim };
   }
-  if (!isWord(answer) || shows(main.typed, main.wrong, main.correct)) return { kind: "wrong" };
+  if (!isWord(answer) || shows(main.typed, main.wrong, main.correct)) return { kind: "wrong", aim: main.aim };
+
   // Written out, "don't" is two words, and "dont" would differ in both.
-  const [typed, meant] = [...keys, ...foldKeys(false)].map(oneSlip).find(Boolean) ?? [];
-  if (!typed || !meant) return { kind: "other" };
-  return { kind: "almost", typed: asWritten(typed, answer), meant: asWritten(meant, corrects.join(" ")) };
+  for (const key of [...keys, ...foldKeys(false)]) {
+    const [typed, meant] = oneSlip(key) ?? [];
+    const { aim } = key;
+    if (typed && meant) return { kind: "almost", aim, typed: asWritten(typed, answer), meant: asWritten(meant, aim) };
+  }
+  const unmatched = ({ typed, correct }: Key): number =>
+    diff(typed, correct).reduce((sum, { start, end }) => sum + end - start, 0);
+  return { kind: "other", aim: keys.reduce((a, b) => (unmatched(b) < unmatched(a) ? b : a)).aim };
+}
+
+/** Whether the answer is the new words alone, and they say enough. */
+function isTheFix(answer: string, change: WordChange, shown: Shown): boolean {
+  if (!isWord(answer) || !hasOnlyNewWords(answer, change)) return false;
+  const { edits, isNew } = change;
+  const isWhole = edits.every(({ added }) => added.length > 0 && added.every(isNew));
+  // A lone "the" does not say where it goes.
+  const needsPlace = newWords(change).length === 1 && edits.every(({ start, end }) => start === end);
+  return shown === "gaps" || (isWhole && (shown === "place" || !needsPlace));
 }
 
 /** A kind of difference is forgiven, unless that would hide one of the mistakes. */

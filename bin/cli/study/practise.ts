@@ -2,172 +2,179 @@
 // No lock is held while we wait.
 import type { Database } from "../../../hooks/lib/store/database.ts";
 import { cardKey } from "../../../hooks/lib/store/identity.ts";
-import { bare, cleanText } from "../../../hooks/lib/text.ts";
 import { preciseNow } from "../../../hooks/lib/time.ts";
-import type { Answer } from "../../../hooks/lib/turn.ts";
-import { editDistance, markChanges, replaceChanges } from "../diff.ts";
+import type { Answer, Fix } from "../../../hooks/lib/turn.ts";
+import { markChanges } from "../diff.ts";
 import { isInteractive, isYes, type Prompt } from "../prompt.ts";
 import { forget, wipeTraces } from "../queries/edits.ts";
 import { acceptedAnswers, saveAnswer } from "../queries/practice.ts";
-import { type Color, inColor, paint, plain, plural, say } from "../terminal.ts";
-import { type Card, nextBox, partsOf, waitDays } from "./cards.ts";
-import { type Grade, grade } from "./grading.ts";
+import { onTerminal, paint, plain, say } from "../terminal.ts";
+import { partsOf } from "./cards.ts";
+import { loosely, mark, newWords, withGaps, withPlacesMarked, wordChange } from "./clues.ts";
+import { type Grade, grade, type Shown } from "./grading.ts";
 import { isAlreadyRight, readLesson } from "./lessons.ts";
 import type { Question } from "./plan.ts";
+import { boxAfter } from "./schedule.ts";
 
 export type Outcome = Answer["result"] | "forgotten" | "quit";
 
-interface Attempt {
-  answer: string;
-  graded: Grade;
-  hadHint: boolean;
-}
+type Command = "skip" | "quit" | "forget";
+type Input = { kind: "command"; name: Command } | { kind: "answer"; text: string; graded: Grade; hadHelp: boolean };
 
-export const DRILL_KEYS = "? (a hint), /skip, /forget (erase this card) or /quit";
+export const DRILL_KEYS = "? (a clue), /skip, /forget (erase this card) or /quit";
 
 /** `again` is true if the question was missed earlier in this drill. */
-export async function practise(db: Database, input: Prompt, question: Question, again: boolean): Promise<Outcome> {
-  const { key, card } = question;
-  const attempt = await readAnswer(db, input, question);
-  const ts = preciseNow();
-  const record = (result: Answer["result"], accepted: string | null = null): Outcome => {
-    const box = boxAfter(result, again ? 0 : (card?.box ?? 0));
-    const ids = card && result !== "skipped" ? idsOf(card) : [];
-    saveAnswer(db, { card: key, ts, result, accepted, kind: again ? "again" : null }, ids, box);
-    if (box && ids.length) say(paint("dim", `It returns in ${plural(waitDays(box), "day")}.`));
-    return result;
-  };
-  if (attempt === "quit") return "quit";
-  if (attempt === "forget" && card) return erase(db, card);
-  if (typeof attempt === "string") return record("skipped");
+export async function practise(db: Database, prompt: Prompt, question: Question, again: boolean): Promise<Outcome> {
+  const ids = question.kind === "own" ? question.card.corrections.map(({ id }) => id) : [];
+  const input = await readInput(db, prompt, question);
+  if (input.kind === "command" && input.name === "quit") return "quit";
+  if (input.kind === "command" && input.name === "forget" && ids.length) return erase(db, ids);
 
-  const { answer, graded, hadHint } = attempt;
-  showAnswer(question, answer);
-  if (graded.kind === "right") {
-    say(paint("green", "Right."));
-    return record(hadHint ? "hinted" : "right");
+  const result = input.kind === "command" ? "skipped" : showResult(question, input);
+  if (input.kind === "answer" && input.graded.kind === "unchanged" && ids.length && isInteractive()) {
+    const reply = await prompt.ask("Claude can be wrong. If your sentence was right, forget this card? [y/N] ");
+    if (isYes(reply)) return erase(db, ids);
   }
-  if (graded.kind === "almost") {
-    say(`${paint("green", "Almost right.")} You wrote "${plain(graded.typed)}" for "${plain(graded.meant)}".`);
-    return record("hinted");
-  }
-  if (graded.kind === "unchanged" && card && isInteractive()) {
-    const agrees = isYes(await input.ask("Claude can be wrong. If your sentence was right, forget this card? [y/N] "));
-    return agrees ? erase(db, card) : record("missed");
-  }
-
-  record("missed");
-  const mayBeRight = graded.kind === "other";
-  if (mayBeRight) showDifference(question, answer);
-  const reply = await readReply(input, mayBeRight);
-  if (isYes(reply) && mayBeRight) return record(hadHint ? "hinted" : "right", cleanText(answer));
-  return commandIn(reply) === "forget" && card ? erase(db, card) : "missed";
+  const answer: Answer = { card: question.key, ts: preciseNow(), result, accepted: null, kind: again ? "again" : null };
+  saveAnswer(db, answer, again || result === "skipped" ? [] : ids, boxAfter(result));
+  return result;
 }
 
-function graderFor(db: Database, question: Question): (answer: string) => Grade {
-  const { key, card, rule, corrects } = question;
-  // A sentence that is already right tests whether the user makes one of its lesson's changes.
-  const lesson = isAlreadyRight(question) ? (readLesson(rule)?.sentences ?? []) : [];
-  const tested = card ? partsOf(card) : lesson.map(({ wrong, corrects: [correct = ""] }) => ({ wrong, correct }));
-  // Earlier versions let the user accept anything.
-  const accepted = acceptedAnswers(db, [key, ...tested.map(cardKey)]).filter(
-    (answer) => !["unchanged", "wrong"].includes(grade(answer, question, tested).kind),
-  );
-  return (answer) => grade(answer, { ...question, corrects: [...corrects, ...accepted] }, tested);
-}
-
-/** Forgetting cannot be undone, so only that one needs its slash. */
-const commandIn = (line: string): string | undefined =>
-  /^(?:\/?skip|\/?quit|\/forget)$/i.exec(line)?.[0].replace("/", "").toLowerCase();
-
-/** Asks until there is an answer to judge. A string is a command. */
-async function readAnswer(db: Database, input: Prompt, question: Question): Promise<Attempt | string> {
-  const gradeIt = graderFor(db, question);
-  let hadHint = false;
-  let hasSecondTry = isInteractive();
-  for (;;) {
-    const answer = (await input.ask("> ")) ?? "/quit";
-    const graded = gradeIt(answer);
-    const command = graded.kind !== "right" && commandIn(answer);
-    if (command) return command;
-    const disputesCard = graded.kind === "unchanged" && question.card;
-    if (graded.kind === "right" || graded.kind === "almost" || disputesCard) return { answer, graded, hadHint };
-    if (/^\/\w+$/.test(answer) || (!answer && isInteractive())) {
-      say(`Type the right text, or ${DRILL_KEYS}.`);
-      continue;
-    }
-    if (answer === "?" ? hadHint : !hasSecondTry) return { answer, graded, hadHint };
-    if (answer !== "?") {
-      say("That is not the stored answer. Try once more.");
-      hasSecondTry = false;
-    }
-    showHint(question);
-    hadHint = true;
-  }
-}
-
-/** What the user says after a miss. */
-async function readReply(input: Prompt, mayBeRight: boolean): Promise<string> {
-  const message = mayBeRight ? "That is not the stored answer. Is yours right too? [y/N] " : paint("red", "Missed.");
-  if (isInteractive() && !mayBeRight) {
-    say(message);
-    return "";
-  }
-  const reply = (await input.ask(message)) ?? "/quit";
-  // A pipe cannot see that it missed, so its next line is for the next card. A person has not seen that card yet.
-  const isForUs = !reply || isYes(reply) || /^(?:no?|não|nao|\/forget)$/i.test(reply);
-  if (commandIn(reply) === "quit" || (!isForUs && !isInteractive())) input.putBack(reply);
-  return reply;
-}
-
-/** A card that needed help does not move up. */
-const boxAfter = (result: Answer["result"], box: number): number =>
-  ({ right: nextBox(box), hinted: Math.max(1, box), missed: 0, skipped: box })[result];
-
-const idsOf = ({ notes }: Card): number[] => notes.map(({ id }) => id);
-
-function erase(db: Database, card: Card): Outcome {
-  forget(db, idsOf(card));
+function erase(db: Database, ids: number[]): Outcome {
+  forget(db, ids);
   wipeTraces(db);
   say("Forgotten.");
   return "forgotten";
 }
 
-/** Without colour, brackets mark the words. */
-const mark = (color: Color, word: string): string => (inColor() || !word ? paint(color, word) : `[${word}]`);
-
-const nearest = (corrects: string[], answer: string): string =>
-  corrects.reduce((a, b) => (editDistance(answer, b) < editDistance(answer, a) ? b : a));
-
-/** Capitals, and marks at the ends of words, are pointed at only if nothing else differs. */
-function pointAt(text: string, correct: string | undefined, replace: (words: string[]) => string[]): string {
-  const pointed = replaceChanges(text, correct, replace, (word) => bare(word).replace(/[.,;:!?]+$/, ""));
-  return pointed === plain(text) ? replaceChanges(text, correct, replace) : pointed;
+/** The mistakes that a question is about. A right sentence tests whether the user makes one of its lesson's changes. */
+function testedBy(question: Question): Fix[] {
+  if (question.kind === "own") return partsOf(question.card);
+  const lesson = isAlreadyRight(question) ? (readLesson(question.rule)?.sentences ?? []) : [];
+  return lesson.map(({ wrong, corrects: [correct = ""] }) => ({ wrong, correct }));
 }
 
-function showHint(question: Question): void {
-  if (isAlreadyRight(question)) say("Maybe nothing is wrong. Then type ok.", "Hint: ");
-  else {
-    const blanked = pointAt(question.wrong, question.corrects[0], () => ["___"]);
-    say(blanked, "Hint: ");
-    say(paint("dim", "Change, add or remove something there. Or type ? to see the answer."), "      ");
+/** A lesson's sentence is never marked, since it may be right. */
+const showsPlace = ({ kind }: Question): boolean => kind === "own" && onTerminal();
+
+export function sentenceOf(question: Question): string {
+  const {
+    wrong,
+    corrects: [correct = ""],
+  } = question;
+  return showsPlace(question)
+    ? withPlacesMarked(wordChange({ wrong, correct }, testedBy(question)))
+    : paint("bold", plain(wrong));
+}
+
+function graderFor(db: Database, question: Question): (answer: string, shown: Shown) => Grade {
+  const tested = testedBy(question);
+  // Earlier versions let the user accept an answer, even the mistake itself.
+  const accepted = acceptedAnswers(db, [question.key, ...tested.map(cardKey)]).filter(
+    (answer) => !["unchanged", "wrong"].includes(grade(answer, question, tested).kind),
+  );
+  return (answer, shown) =>
+    grade(answer, { ...question, corrects: [...question.corrects, ...accepted] }, tested, shown);
+}
+
+/** Forgetting cannot be undone, so only that one needs its slash. */
+const commandIn = (line: string): Command | undefined =>
+  /^(?:\/?skip|\/?quit|\/forget)$/i.exec(line)?.[0].replace("/", "").toLowerCase() as Command | undefined;
+
+/** Asks until there is a command or a last answer. A person gets a second try, and a pipe does not. */
+async function readInput(db: Database, prompt: Prompt, question: Question): Promise<Input> {
+  const gradeIt = graderFor(db, question);
+  const isOwn = question.kind === "own";
+  let shown: Shown = showsPlace(question) ? "place" : "nothing";
+  let hadHelp = false;
+  let first: Grade | undefined;
+  for (;;) {
+    const text = (await prompt.ask("> ")) ?? "/quit";
+    const graded = afterFirstTry(gradeIt(text, shown), text, first);
+    const name = graded.kind !== "right" && commandIn(text);
+    if (name) return { kind: "command", name };
+
+    const hasSecondTry = isInteractive() && !first && !isAlreadyRight(question) && text !== "?";
+    const isSettled = graded.kind === "right" || (graded.kind === "unchanged" && isOwn);
+    if (graded.kind !== "right" && isInteractive() && /^(?:\/\w+)?$/.test(text)) {
+      say(`Type the right text, or ${DRILL_KEYS}.`);
+      continue;
+    }
+    if (text === "?" && !hadHelp) {
+      if (isOwn) shown = showGaps(question, graded);
+      else say(plain(readLesson(question.rule)?.title), "Clue: ");
+    } else if (isSettled || !hasSecondTry) return { kind: "answer", text, graded, hadHelp };
+    else {
+      first = graded;
+      shown = offerSecondTry(question, text, graded) ?? shown;
+    }
+    hadHelp = true;
   }
 }
 
-function showDifference({ corrects }: Question, answer: string): void {
-  const marked = (words: string[]): string[] => (words.length ? words : ["___"]).map((word) => mark("yellow", word));
-  say(pointAt(answer, nearest(corrects, answer), marked), "You wrote: ");
+/** At the second try, the word that differed is enough, and one new slip is forgiven. */
+function afterFirstTry(graded: Grade, text: string, first: Grade | undefined): Grade {
+  if (!first || graded.kind === "right") return graded;
+  const slip = first.kind === "almost" ? first.meant : undefined;
+  if (slip && loosely(text) === loosely(slip)) return { kind: "right", aim: first.aim };
+  if (graded.kind === "almost") return { kind: graded.meant === slip ? "other" : "right", aim: graded.aim };
+  return { kind: graded.kind, aim: first.aim };
 }
 
-function showAnswer(question: Question, answer: string): void {
-  const { wrong, corrects, rule, reason, card } = question;
-  const [before, after] = markChanges(wrong, nearest(corrects, answer), mark);
+/** The answer may be good English, so it is never called wrong. */
+function offerSecondTry(question: Question, text: string, graded: Grade): Shown | undefined {
+  if (graded.kind === "almost") {
+    say("One word is not as in the stored answer. Try once more. That word is enough.");
+    showDifference(text, graded.aim);
+    return undefined;
+  }
+  say(
+    `${graded.kind === "unchanged" ? "This sentence has a mistake" : "The stored answer is different"}. Try once more.`,
+  );
+  return showGaps(question, graded);
+}
+
+function showGaps(question: Question, { aim }: Grade): Shown {
+  const change = wordChange({ wrong: question.wrong, correct: aim }, testedBy(question));
+  const hasGaps = newWords(change).length > 0;
+  say(hasGaps ? withGaps(change) : withPlacesMarked(change), "Clue: ");
+  const advice = hasGaps ? "The words of the gaps are enough." : "A word must go or move.";
+  say(paint("dim", `${advice} To see the answer, type ?`), "      ");
+  return "gaps";
+}
+
+function showDifference(text: string, aim: string): void {
+  say(withPlacesMarked(wordChange({ wrong: text, correct: aim })), "You wrote: ");
+}
+
+function showResult(question: Question, { graded, hadHelp }: Extract<Input, { kind: "answer" }>): Answer["result"] {
+  showAnswer(question, graded.aim);
+  if (graded.kind === "right") {
+    say(paint("green", "Right."));
+    return hadHelp ? "hinted" : "right";
+  }
+  if (graded.kind === "almost") {
+    say(`One word differs. You wrote "${plain(graded.typed)}" for "${plain(graded.meant)}".`);
+    return "hinted";
+  }
+  if (graded.kind !== "other") say(paint("red", "Missed."));
+  else if (isAlreadyRight(question)) say("Your version may be right too.");
+  else say("That is not the stored answer, so it counts as a miss.");
+  return "missed";
+}
+
+function showAnswer(question: Question, aim: string): void {
+  const { wrong, corrects, rule, reason } = question;
+  const correct = corrects.includes(aim) ? aim : corrects[0];
+  const [before, after] = markChanges(wrong, correct, mark);
   if (isAlreadyRight(question)) say("This sentence was already right.", "  ");
   else {
     say(before, "  - ");
     say(after, "  + ");
   }
-  for (const { rule_id, explanation } of card ? partsOf(card).toReversed() : [{ rule_id: rule, explanation: reason }]) {
+  // A sentence's reason was written for its first answer.
+  const lesson = [{ rule_id: rule, explanation: correct === corrects[0] ? reason : null }];
+  for (const { rule_id, explanation } of question.kind === "own" ? partsOf(question.card).toReversed() : lesson) {
     const why = [rule_id, explanation || readLesson(rule_id ?? "")?.title].filter(Boolean).join(": ");
     if (why) say(paint("dim", plain(why)), "    ");
   }
