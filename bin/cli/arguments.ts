@@ -84,7 +84,7 @@ export function readFilter(db: Database, flags: Flags): Filter {
   const scope = readProject(flags.project);
   const doubt = scope.project && unknownProject(db, scope);
   if (doubt) warn(doubt);
-  const here = flags.here ? ((openPlace() ?? placeOf(process.cwd()))?.folder ?? process.cwd()) : null;
+  const here = flags.here ? (openPlace(process.cwd()).folder ?? process.cwd()) : null;
   return { ...inProject(scope), since, until, rule, here };
 }
 
@@ -114,7 +114,7 @@ export function unknownProject(db: Database, scope: Scope): string | undefined {
 export function readProject(typed: string | undefined): Scope {
   if (typed === undefined || !/^\.\.?$|\//.test(typed)) return { project: typed ?? null };
   const path = absolutePath(typed);
-  return { project: lastName(path), folder: placeOf(path)?.folder };
+  return { project: lastName(path), folder: placeOf(path).folder };
 }
 
 export const nameOf = ({ project, folder }: Scope): string => plain(folder ? tilde(folder) : project);

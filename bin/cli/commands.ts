@@ -12,7 +12,8 @@ export interface Command {
 
 const PERIOD: Flag[] = ["since", "until", "project"];
 const FILTERS: Flag[] = [...PERIOD, "rule"];
-const REPORT: Flag[] = ["json", ...FILTERS];
+const LISTING: Flag[] = ["json", ...PERIOD];
+const REPORT: Flag[] = [...LISTING, "rule"];
 
 /** In the order of the help. */
 const GROUPS = {
@@ -22,7 +23,7 @@ const GROUPS = {
     explain: {
       args: "[rule_id|id]",
       summary: "a rule's lesson, with your own mistakes",
-      flags: ["json", ...PERIOD, "focus", "here"],
+      flags: [...LISTING, "focus", "here"],
       example: "present-perfect",
     },
     progress: { summary: "are you improving, and what to study", flags: [...REPORT, "weekly"], example: "--weekly" },
@@ -36,13 +37,8 @@ const GROUPS = {
       flags: [...REPORT, "limit"],
       example: "depends of",
     },
-    rule: {
-      args: "<rule_id>",
-      summary: "the mistakes under one rule",
-      flags: ["json", ...PERIOD],
-      example: "make-vs-do",
-    },
-    rules: { summary: "every rule, with its count", flags: ["json", ...PERIOD], example: "--since 30d" },
+    rule: { args: "<rule_id>", summary: "the mistakes under one rule", flags: LISTING, example: "make-vs-do" },
+    rules: { summary: "every rule, with its count", flags: LISTING, example: "--since 30d" },
     calques: { args: "[N=30]", summary: "word-for-word translations from Portuguese", flags: REPORT, example: "10" },
     "by-project": { summary: "mistakes per project", flags: REPORT, example: "--since 2026-03" },
     "by-month": { summary: "mistakes per month", flags: REPORT, example: "--rule missing-subject" },
@@ -58,7 +54,7 @@ const GROUPS = {
       args: "<rule_id> [id…]",
       summary: "move mistakes to another rule",
       flags: ["from"],
-      example: "make-vs-do 12 15",
+      example: "used-to 12",
     },
     export: {
       args: "[file]",
@@ -76,11 +72,7 @@ const GROUPS = {
       example: "--dry-run",
     },
     doctor: { summary: "check that everything works", flags: ["json"], example: "--json" },
-    completion: {
-      args: "<bash|zsh|fish>",
-      summary: "print a completion script for your shell",
-      example: "fish | source",
-    },
+    completion: { args: "<bash|zsh|fish>", summary: "print your shell's completion script", example: "fish | source" },
   },
 } satisfies Record<string, Record<string, Command>>;
 
@@ -89,14 +81,11 @@ export type CommandName = { [Title in keyof Groups]: keyof Groups[Title] }[keyof
 
 export const COMMANDS: Record<string, Command> = Object.assign({}, ...Object.values(GROUPS));
 
-function findCommand(name: string): Command {
-  const command = Object.hasOwn(COMMANDS, name) && COMMANDS[name];
-  if (!command) throw new UsageError(`unknown command "${name}"${didYouMean(name, Object.keys(COMMANDS))}`);
-  return command;
-}
+const findCommand = (name: string): Command | undefined => (Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined);
 
 export function checkUsage(name: string, { args, flags }: Arguments): asserts name is CommandName {
   const command = findCommand(name);
+  if (!command) throw new UsageError(`unknown command "${name}"${didYouMean(name, Object.keys(COMMANDS))}`);
   const stray = Object.keys(flags).find((flag) => !command.flags?.includes(flag as Flag));
   if (stray) throw new UsageError(`${name} does not take --${stray}`);
   if (command.args?.startsWith("<") && !args.length) throw new UsageError(`${name} needs ${command.args}`);
@@ -106,14 +95,11 @@ export function checkUsage(name: string, { args, flags }: Arguments): asserts na
 
 const row = (name: string, meaning: string): string => `  ${name.padEnd(26)} ${meaning}`;
 
-function optionRow(flag: Flag): string {
-  const [value, meaning] = FLAGS[flag];
-  return row(`--${flag} ${value}`, meaning);
-}
+const optionRow = (flag: Flag): string => row(`--${flag} ${FLAGS[flag][0]}`, FLAGS[flag][1]);
 
 /** For one command, or else for all. */
 export function helpText(name = ""): string {
-  const command = Object.hasOwn(COMMANDS, name) && COMMANDS[name];
+  const command = findCommand(name);
   return (command ? commandHelp(name, command) : generalHelp()).join("\n");
 }
 

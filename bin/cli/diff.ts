@@ -1,5 +1,5 @@
 // How two texts differ, and how the words that a correction changed are marked.
-import { type Color, paint, plain } from "./terminal.ts";
+import { paint, plain } from "./terminal.ts";
 
 /** Replaces the items from `start` up to `end` with `added`. */
 export interface Edit {
@@ -57,16 +57,18 @@ export const applyEdits = (items: string[], edits: Edit[]): string[] =>
 export const editDistance = (from: string, to: string): number =>
   diff([...from], [...to]).reduce((sum, { start, end, added }) => sum + Math.max(end - start, added.length), 0);
 
+/** The sentence, with what `replace` gives in the place of each edit. */
+export function rewritten(words: string[], edits: Edit[], replace: (edit: Edit) => string[]): string {
+  const replaced = edits.map((edit) => ({ ...edit, added: replace(edit) }));
+  return applyEdits(words, replaced).join(" ");
+}
+
 /** Both sentences, safe to print, with their changed words marked. */
 export function markChanges(wrong: unknown, correct: unknown, mark = paint): [string, string] {
   const [words = [], others = []] = [wrong, correct].map((side) => plain(side).split(" "));
   const edits = diff(words, others);
-  const marked = (color: Color, wordsOf: (edit: Edit) => string[]): string =>
-    applyEdits(
-      words,
-      edits.map((edit) => ({ ...edit, added: wordsOf(edit).map((word) => mark(color, word)) })),
-    ).join(" ");
-  return [marked("red", ({ start, end }) => words.slice(start, end)), marked("green", ({ added }) => added)];
+  const before = rewritten(words, edits, ({ start, end }) => words.slice(start, end).map((word) => mark("red", word)));
+  return [before, rewritten(words, edits, ({ added }) => added.map((word) => mark("green", word)))];
 }
 
 export const showFix = (wrong: unknown, correct: unknown): string => markChanges(wrong, correct).join(" → ");

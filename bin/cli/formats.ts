@@ -44,9 +44,7 @@ export async function* readJsonl(
     }
   }
   if (expected === undefined) onShort("is empty, so it was skipped");
-  else if (expected > 0) {
-    onShort(`is cut short: it lacks ${plural(expected, "record")}. Export it again, and import the new file`);
-  }
+  else if (expected > 0) onShort(`is cut short: it lacks ${plural(expected, "record")}. Export it again`);
 }
 
 /** Undefined for a blank line. */

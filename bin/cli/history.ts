@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { causeOf, databasePath } from "../../hooks/lib/files.ts";
 import { type Database, openDatabase, openIfPresent, waitForLocks } from "../../hooks/lib/store/database.ts";
 import { pendingFiles, storePending } from "../../hooks/lib/store/pending.ts";
-import { wipeTraces } from "./queries/edits.ts";
+import { wipeTraces } from "./queries/traces.ts";
 import { warn } from "./terminal.ts";
 
 export const NO_DATA_YET =

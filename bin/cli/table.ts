@@ -40,11 +40,7 @@ interface Filled extends Column {
 export function printTable(columns: Column[], rows: Row[]): void {
   const filled = columns.map((column) => fill(column, rows));
   const room = terminalWidth() - filled.reduce((sum, { width }) => sum + width + GAP.length, 0);
-  if (!onTerminal())
-    printAligned(
-      filled,
-      rows.map(() => ""),
-    );
+  if (!onTerminal()) printAligned(filled, drawBars(columns, rows, 0));
   else if (room < -GAP.length || columns.some(({ lead }) => lead)) printStacked(filled, rows.length);
   else printAligned(filled, drawBars(columns, rows, Math.min(LONGEST_BAR, room)));
 }

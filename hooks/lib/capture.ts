@@ -6,7 +6,6 @@ import { readNotes } from "./english/notes.ts";
 import { loadRules } from "./english/rules.ts";
 import { causeOf, codeOf, log } from "./files.ts";
 import { pauseChecker } from "./pauses.ts";
-import { placeOf } from "./project.ts";
 import { loadCursor, saveCursor } from "./store/cursors.ts";
 import { openDatabase, transact } from "./store/database.ts";
 import { madeUpTurnId, possibleKeys } from "./store/identity.ts";
@@ -46,7 +45,7 @@ export async function capture(payload: Payload): Promise<void> {
 async function gatherTurns(payload: Payload, cursor: Cursor): Promise<Turn[]> {
   const turns: Turn[] = [];
   try {
-    if (payload.transcript) await readTurns(payload.transcript, cursor, (turn) => turns.push(turn), { bounded: true });
+    if (payload.transcript) await readTurns(payload.transcript, cursor, (turn) => turns.push(turn), "ends");
   } catch (error) {
     // On a first turn the file may not exist yet. The payload still has the reply.
     log(codeOf(error) === "ENOENT" ? "note" : "error", `transcript ${payload.transcript}: ${causeOf(error)}`);
@@ -56,7 +55,9 @@ async function gatherTurns(payload: Payload, cursor: Cursor): Promise<Turn[]> {
   }
   const admit = turnAdmitter();
   // The payload's cwd follows `cd`, so it is the last choice.
-  const place = openPlace() ?? (cursor.project === null ? placeOf(payload.cwd) : undefined);
+  const open = openPlace(cursor.project === null ? payload.cwd : undefined);
+  const { project, folder, main_folder } = open.project === null ? cursor : open;
+  const place = { project, folder, main_folder };
   return turns.flatMap((turn) => admit({ ...turn, ...place, session_id: turn.session_id ?? payload.session }) ?? []);
 }
 
@@ -79,7 +80,7 @@ export function turnAdmitter(): (turn: Turn) => Turn | undefined {
 /** The turn that just stopped. Its last reply is rarely in the transcript yet, so the payload gives it. */
 function stoppedTurn(payload: Payload, cursor: Cursor, read: Turn[]): Turn {
   const { promptId, model, reply = "" } = payload;
-  const turn = openTurn(payload, cursor, read) ?? unseenTurn(payload, cursor);
+  const turn = openTurn(payload, cursor, read) ?? unseenTurn(payload);
   // The reply's bullets may be in an earlier block, so those are read with it.
   const replies = mayHoldNotes(reply) && !turn.replies.includes(reply) ? [...turn.replies, reply] : [];
   return {
@@ -104,9 +105,9 @@ function openTurn({ promptId }: Payload, { turn }: Cursor, read: Turn[]): Turn |
 }
 
 /** A turn that the transcript has not shown. */
-function unseenTurn({ promptId, session, reply = "" }: Payload, { project, folder, main_folder }: Cursor): Turn {
+function unseenTurn({ promptId, session, reply = "" }: Payload): Turn {
   const time = Date.now();
   const id = promptId ?? madeUpTurnId(session, null, reply);
-  const unknown = { model: null, words: null, coached: null, attended: null };
-  return { id, time, ts: timestamp(time), session_id: session, project, folder, main_folder, replies: [], ...unknown };
+  const unknown = { project: null, model: null, words: null, coached: null, attended: null };
+  return { id, time, ts: timestamp(time), session_id: session, replies: [], ...unknown };
 }

@@ -1,19 +1,8 @@
 // Our own files: where each one is, how it is written, and the log of what went wrong.
-import {
-  appendFileSync,
-  chmodSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import * as fs from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { maskSecrets } from "./text.ts";
+import { maskSecrets } from "./secrets.ts";
 
 // Bun adds the open project's .env to the environment, and that file must not steer us.
 const DOTENV = /^\.env(\.(development|production|test))?(\.local)?$/;
@@ -26,16 +15,16 @@ export function variable(name: string, original: string = ORIGINAL): string | un
   if (!value) return undefined;
   // eng-stats starts Bun with this flag, and then Bun reads no .env.
   if (process.execArgv.includes("--env-file=/dev/null")) return value;
-  const isInherited = existsSync(original)
-    ? `\0${readFileSync(original, "latin1")}`.includes(`\0${name}=`)
-    : !readdirSync(".").some((file) => DOTENV.test(file) && mentions(file, name));
+  const isInherited = fs.existsSync(original)
+    ? `\0${fs.readFileSync(original, "latin1")}`.includes(`\0${name}=`)
+    : !fs.readdirSync(".").some((file) => DOTENV.test(file) && mentions(file, name));
   return isInherited ? value : undefined;
 }
 
 function mentions(file: string, name: string): boolean {
   try {
     // Reading a pipe would wait for ever.
-    return statSync(file).isFile() && readFileSync(file, "utf8").includes(name);
+    return fs.statSync(file).isFile() && fs.readFileSync(file, "utf8").includes(name);
   } catch {
     // Bun could not read it either.
     return false;
@@ -61,17 +50,17 @@ export const pausedTurnsPath = (): string => absolutePath("~/.claude/english-not
 export const transcriptsFolder = (): string => join(configDir(), "projects");
 
 export const readIfPresent = (path: string, encoding: BufferEncoding = "utf8"): string =>
-  existsSync(path) ? readFileSync(path, encoding) : "";
+  fs.existsSync(path) ? fs.readFileSync(path, encoding) : "";
 
 /** Writes a file in one step, so that nobody ever sees half of it. */
 export function replaceFile(path: string, content: string | Buffer, mode = 0o600): void {
   const draft = `${path}.${process.pid}.draft`;
   try {
-    writeFileSync(draft, content, { mode: 0o600, flush: true });
-    chmodSync(draft, mode);
-    renameSync(draft, path);
+    fs.writeFileSync(draft, content, { mode: 0o600, flush: true });
+    fs.chmodSync(draft, mode);
+    fs.renameSync(draft, path);
   } finally {
-    rmSync(draft, { force: true });
+    fs.rmSync(draft, { force: true });
   }
 }
 
@@ -89,11 +78,11 @@ export function log(level: "error" | "note", message: string): void {
   const path = logPath();
   const line = maskSecrets(message.slice(0, 2000)).replace(/\p{Cc}+/gu, " ");
   try {
-    mkdirSync(dirname(path), { recursive: true });
-    appendFileSync(path, `${new Date().toISOString().slice(0, 19)}Z ${level}: ${line}\n`, { mode: 0o600 });
-    if (statSync(path).size <= MAX_LOG_BYTES) return;
-    const newerHalf = readFileSync(path).subarray(-MAX_LOG_BYTES / 2);
-    writeFileSync(path, newerHalf.subarray(newerHalf.indexOf("\n") + 1));
+    fs.mkdirSync(dirname(path), { recursive: true });
+    fs.appendFileSync(path, `${new Date().toISOString().slice(0, 19)}Z ${level}: ${line}\n`, { mode: 0o600 });
+    if (fs.statSync(path).size <= MAX_LOG_BYTES) return;
+    const newerHalf = fs.readFileSync(path).subarray(-MAX_LOG_BYTES / 2);
+    fs.writeFileSync(path, newerHalf.subarray(newerHalf.indexOf("\n") + 1));
   } catch {
     // There is nowhere left to report to.
   }

@@ -4,7 +4,6 @@ import { loadRules } from "./english/rules.ts";
 import { countEnglishWords } from "./english/words.ts";
 import { causeOf, log, variable } from "./files.ts";
 import { isPaused, readPauses, rememberPaused } from "./pauses.ts";
-import { placeOf } from "./project.ts";
 import { type Database, openIfPresent } from "./store/database.ts";
 import { claimReminder, focusRules } from "./store/today.ts";
 
@@ -31,11 +30,9 @@ const PLAIN_ID = /^[\p{L}\d_-]{1,80}$/u;
 const LOCK_WAIT_MS = 500;
 
 export function guide({ event, source, cwd, promptId, prompt = "" }: Payload): HookAnswer | undefined {
-  const tell = (text: string): HookAnswer => ({
-    hookSpecificOutput: { hookEventName: event, additionalContext: text },
-  });
+  const tell = (text: string) => ({ hookSpecificOutput: { hookEventName: event, additionalContext: text } });
   const isScript = attendedNow() === 0;
-  const isInPause = isPaused(readPauses(), openPlace() ?? placeOf(cwd) ?? { project: null }, Date.now());
+  const isInPause = isPaused(readPauses(), openPlace(cwd), Date.now());
   const isQuiet = isScript || isInPause;
   if (event === "UserPromptSubmit") {
     // After Esc and a crash, no other hook sees this turn.

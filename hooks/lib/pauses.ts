@@ -24,9 +24,8 @@ function isPause(value: unknown): value is Pause {
 export function readPauses(): Pause[] {
   const pauses = parseJson(readIfPresent(pausesPath()).trim() || "[]");
   if (Array.isArray(pauses) && pauses.every(isPause)) return pauses;
-  throw new Error(
-    `${pausesPath()} is not a list of pauses, each with "project", "from" and "until"; repair it or delete it`,
-  );
+  const form = 'a list of pauses, each with "project", "from" and "until"';
+  throw new Error(`${pausesPath()} is not ${form}; repair it or delete it`);
 }
 
 export const covers = ({ from, until }: Pause, time: number): boolean => from <= time && time < (until ?? Infinity);

@@ -2,7 +2,8 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { home } from "./files.ts";
-import { label, maskSecrets } from "./text.ts";
+import { maskSecrets } from "./secrets.ts";
+import { label } from "./text.ts";
 import type { Place } from "./turn.ts";
 
 /** What `--project` names. A path has a folder too, and its last name as `project`. */
@@ -12,8 +13,8 @@ const CLAUDE_WORKTREE = /[/\\]\.claude[/\\]worktrees[/\\].*/;
 /** A git worktree has a file named .git, which points into its main checkout. */
 const GIT_LINK = /^gitdir: (.+?)(?:\/\.git)?\/worktrees\/[^/]+$/;
 
-export function placeOf(root: unknown): Place | undefined {
-  if (typeof root !== "string" || !root) return undefined;
+export function placeOf(root: unknown): Place {
+  if (typeof root !== "string" || !root) return { project: null };
   // A worktree that Claude Code made has the name of the project that holds it.
   const project = lastName(root.replace(CLAUDE_WORKTREE, ""));
   if (!isAbsolute(root)) return { project };

@@ -28,10 +28,7 @@ function chooseInShell(rules: string[]): string {
   ].join("\n");
 }
 
-const fileCommands = (): string =>
-  Object.keys(COMMANDS)
-    .filter((name) => takesFiles(COMMANDS[name]?.args))
-    .join(" | ");
+const FILE_COMMANDS = Object.keys(COMMANDS).filter((name) => takesFiles(COMMANDS[name]?.args));
 
 const bash = (rules: string[]): string => `_eng_stats() {
   local command= current=\${COMP_WORDS[COMP_CWORD]} previous=\${COMP_WORDS[COMP_CWORD-1]} choices=
@@ -39,7 +36,7 @@ const bash = (rules: string[]): string => `_eng_stats() {
 ${chooseInShell(rules)}
   COMPREPLY=($(compgen -W "$choices" -- "$current"))
   # With no reply, bash offers file names.
-  case $command in ${fileCommands()}) [[ $current == -* ]] || COMPREPLY=() ;; esac
+  case $command in ${FILE_COMMANDS.join(" | ")}) [[ $current == -* ]] || COMPREPLY=() ;; esac
 }
 complete -o default -F _eng_stats eng-stats`;
 
@@ -49,7 +46,7 @@ _eng-stats() {
   ((CURRENT > 2)) && command=$words[2]
 ${chooseInShell(rules)}
   compadd -- \${=choices}
-  case $command in ${fileCommands()}) _files ;; esac
+  case $command in ${FILE_COMMANDS.join(" | ")}) _files ;; esac
 }
 # From a folder in fpath, this file is the function itself.
 if [[ $funcstack[1] == _eng-stats ]]; then _eng-stats; else compdef _eng-stats eng-stats; fi`;

@@ -2,14 +2,7 @@
 // After the list come the checks of the contract and of the data. Those of the install are in install/checks.ts.
 import { existsSync } from "node:fs";
 import { SENTINEL } from "../../../hooks/lib/english/comment.ts";
-import {
-  loadRules,
-  localRulesPath,
-  normalizeId,
-  parseRules,
-  RULE_FORM,
-  rulesPath,
-} from "../../../hooks/lib/english/rules.ts";
+import { loadRules, normalizeId, parseRules, RULE_FORM, rulesPaths } from "../../../hooks/lib/english/rules.ts";
 import { causeOf, codeOf, databasePath, logPath, readIfPresent } from "../../../hooks/lib/files.ts";
 import { type Database, NEWER_FORMAT, openDatabase, openIfPresent } from "../../../hooks/lib/store/database.ts";
 import { turnKey } from "../../../hooks/lib/store/identity.ts";
@@ -17,21 +10,7 @@ import { pendingFiles, readPending } from "../../../hooks/lib/store/pending.ts";
 import { REBUILD_INDEX } from "../../../hooks/lib/store/schema.ts";
 import { daysAgo, localTime } from "../../../hooks/lib/time.ts";
 import type { Arguments } from "../arguments.ts";
-import {
-  checkBun,
-  checkCapture,
-  checkClient,
-  checkGit,
-  checkHooks,
-  checkLinks,
-  checkPath,
-  checkSettings,
-  type Finding,
-  failure,
-  ok,
-  RUN_SETUP,
-  warning,
-} from "../install/checks.ts";
+import { checkCapture, type Finding, failure, INSTALL_CHECKS, ok, RUN_SETUP, warning } from "../install/checks.ts";
 import { claudeMdPath, IMPORT_LINE, loadInstructions } from "../install/claude-md.ts";
 import { allSettingsPaths, excludedPatterns, settingIn } from "../install/settings.ts";
 import { checkPrompts, RECENT_DAYS } from "../install/stopped.ts";
@@ -43,25 +22,19 @@ import { pausedUntil } from "./pause.ts";
 type Result = Finding & { check: string };
 
 const CHECKS: Record<string, () => Finding> = {
-  links: checkLinks,
-  bun: checkBun,
-  client: checkClient,
-  hooks: checkHooks,
-  settings: checkSettings,
+  ...INSTALL_CHECKS,
   contract: checkContract,
   taxonomy: checkTaxonomy,
   rules: checkRules,
   capture: checkCapture,
   database: checkDatabase,
-  "search index": checkSearchIndex,
-  git: checkGit,
+  "search index": () => withDatabase(checkSearchIndex),
   waiting: checkWaiting,
   pauses: checkPauses,
   prompts: () => withDatabase(checkPrompts),
   log: checkLog,
-  "last turn": () => checkLast("turns"),
-  "last correction": () => checkLast("notes"),
-  path: checkPath,
+  "last turn": () => withDatabase((db) => checkNewest(newestTime(db, "turns"))),
+  "last correction": () => withDatabase((db) => checkNewest(newestTime(db, "notes"))),
 };
 
 const COLORS = { ok: "green", warn: "yellow", fail: "red" } as const;
@@ -121,8 +94,7 @@ function checkContract(): Finding {
 
 function checkTaxonomy(): Finding {
   const form = `write each rule as "${RULE_FORM}"`;
-  const hasLocalFile = readIfPresent(localRulesPath()).trim() !== "";
-  for (const path of hasLocalFile ? [rulesPath(), localRulesPath()] : [rulesPath()]) {
+  for (const path of rulesPaths()) {
     const { rules, unread } = parseRules(readIfPresent(path));
     const lines = unread.map((number) => `line ${number}`).join(", ");
     if (lines) return warning(`not read as a rule in ${tilde(path)}: ${lines}`, form);
@@ -136,8 +108,7 @@ function checkRules(): Finding {
   const visible = normalizeId(loadInstructions(excludes).visible);
   const unseen = [...loadRules().keys()].filter((id) => !visible.includes(id));
   if (!unseen.length) return ok("reach the model");
-  const imports =
-    "make sure that the contract has the lines @~/.claude/english-rules.md and @~/.claude/english-rules.local.md";
+  const imports = "make sure that the contract imports ~/.claude/english-rules.md and english-rules.local.md";
   const fix = excludes.length ? `${imports}, and that claudeMdExcludes does not drop it` : imports;
   return warning(`${plural(unseen.length, "rule")} never shown to the model, such as ${unseen[0]}`, fix);
 }
@@ -163,19 +134,16 @@ function checkDatabase(): Finding {
     return ok(`${tilde(databasePath())} is sound`);
   } catch (error) {
     const [cause, code] = [causeOf(error), codeOf(error)];
-    if (/^SQLITE_(BUSY|LOCKED)/.test(code))
-      return warning(cause, "close the program that holds it; new mistakes wait on disk");
+    if (/BUSY|LOCKED/.test(code)) return warning(cause, "close the program that holds it; new mistakes wait on disk");
     if (code === NEWER_FORMAT) return failure(cause, "update english-notes");
     if (!/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return failure(cause, "make the file and its folder writable");
     return failure(cause, "move the file away, then run eng-stats backfill; see docs/data.md");
   }
 }
 
-function checkSearchIndex(): Finding {
+function checkSearchIndex(db: Database): Finding {
   const fix = `run sqlite3 ${tilde(databasePath())} "${REBUILD_INDEX}"`;
-  return withDatabase((db) =>
-    indexMatches(db) ? ok("matches the mistakes") : failure("does not match the mistakes", fix),
-  );
+  return indexMatches(db) ? ok("matches the mistakes") : failure("does not match the mistakes", fix);
 }
 
 function checkWaiting(): Finding {
@@ -197,11 +165,7 @@ function checkLog(): Finding {
   return warning(detail, `read ${tilde(logPath())}`);
 }
 
-function checkLast(table: "turns" | "notes"): Finding {
-  return withDatabase((db) => {
-    const ts = newestTime(db, table);
-    if (!ts) return ok("none yet");
-    if (isRecent(ts)) return ok(localTime(ts));
-    return warning(localTime(ts), "if you have used Claude Code since, run eng-stats backfill");
-  });
+function checkNewest(ts: string | null): Finding {
+  if (!ts || isRecent(ts)) return ok(ts ? localTime(ts) : "none yet");
+  return warning(localTime(ts), "if you have used Claude Code since, run eng-stats backfill");
 }

@@ -52,14 +52,10 @@ async function askAll(db: Database, prompt: Prompt, questions: Question[]): Prom
 
 function printSummary(outcomes: Map<Question, Outcome>): void {
   const groups = Map.groupBy(outcomes, ([, outcome]) => outcome);
-  const counts = [...groups].map(
-    ([outcome, { length }]) => `${length} ${outcome === "hinted" ? "with help" : outcome}`,
-  );
+  const counts = [...groups].map(([outcome, { length }]) => `${length} ${outcome.replace("hinted", "with help")}`);
   print(`\n${counts.join(", ") || "Nothing answered"}.`);
-  const toRead = groups
-    .get("missed")
-    ?.map(([{ rule }]) => rule)
-    .find(readLesson);
+  const missed = (groups.get("missed") ?? []).map(([{ rule }]) => rule);
+  const toRead = missed.find(readLesson);
   if (toRead) say(`Read the lesson: eng-stats explain ${toRead}`);
 }
 

@@ -6,23 +6,13 @@ import { type Arguments, nameOf, readIds, readProject, readRuleId, UsageError, u
 import { showFix } from "../diff.ts";
 import { openHistory } from "../history.ts";
 import { isYes, openPrompt } from "../prompt.ts";
-import {
-  assertStored,
-  correctionsWithIds,
-  forget,
-  hasTraces,
-  idsMatching,
-  idsUnder,
-  repeatsOf,
-  retag,
-  wipeTraces,
-} from "../queries/edits.ts";
+import { assertStored, correctionsWithIds, forget, idsMatching, idsUnder, repeatsOf, retag } from "../queries/edits.ts";
+import { hasTraces, wipeTraces } from "../queries/traces.ts";
 import { plain, plural, say, tilde } from "../terminal.ts";
 
 export async function runForget({ args, flags }: Arguments): Promise<void> {
   const scope = readProject(flags.project);
-  const project = scope.project === null ? undefined : inProject(scope);
-  const hasProject = project !== undefined;
+  const hasProject = scope.project !== null;
   const hasIds = args.length > 0;
   if (hasProject === hasIds) throw new UsageError("forget needs either ids or --project, as in: forget 12 15");
   const given = readIds(args);
@@ -36,14 +26,14 @@ export async function runForget({ args, flags }: Arguments): Promise<void> {
 
   const unknown = hasProject && unknownProject(db, scope);
   if (unknown) throw new Error(unknown);
-  const ids = hasProject ? idsMatching(db, project) : given;
+  const ids = hasProject ? idsMatching(db, inProject(scope)) : given;
   assertStored(db, ids);
   const count = plural(ids.length, "mistake");
   if (hasProject && !(await confirmed(`Erase ${nameOf(scope)} and its ${count} for good?`)))
     return say("Nothing was erased.");
 
   const [erased, repeats] = [correctionsWithIds(db, ids), repeatsOf(db, ids)];
-  forget(db, ids, project);
+  forget(db, ids, hasProject ? inProject(scope) : undefined);
   say(`Forgot ${count}.`);
   for (const { id, wrong, correct } of erased) say(showFix(wrong, correct), `  ${id}: `);
   if (repeats.length) say(`The same text is still stored under id ${repeats.join(" ")}.`);

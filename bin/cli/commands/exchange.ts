@@ -9,8 +9,8 @@ import { isFiltered } from "../../../hooks/lib/store/filter.ts";
 import { type Arguments, readFilter, UsageError } from "../arguments.ts";
 import { readJsonl, writeAnki, writeCsv, writeJsonl } from "../formats.ts";
 import { openHistory } from "../history.ts";
-import { wipeTraces } from "../queries/edits.ts";
 import { type ExportRecord, mergeRecords } from "../queries/exchange.ts";
+import { wipeTraces } from "../queries/traces.ts";
 import { plain, plural, say, tilde, warn, write } from "../terminal.ts";
 
 const WRITERS = { jsonl: writeJsonl, csv: writeCsv, anki: writeAnki };
@@ -23,9 +23,8 @@ export async function runExport({ args: [file = "-"], flags }: Arguments): Promi
   if (toFile && format !== "jsonl") throw new UsageError(`--format ${format} goes only to stdout, so write > ${file}`);
   using db = openHistory({ create: toFile });
   const filter = readFilter(db, flags);
-  if (format === "jsonl" && isFiltered(filter)) {
-    throw new UsageError("filters need --format csv or anki; a jsonl export is always whole");
-  }
+  const isPartOfJsonl = format === "jsonl" && isFiltered(filter);
+  if (isPartOfJsonl) throw new UsageError("filters need --format csv or anki; a jsonl export is always whole");
   if (toFile) return await exportTo(db, realPath(absolutePath(file)));
   for (const line of writer(db, filter)) if (!write(line)) break;
 }
@@ -60,9 +59,8 @@ async function importFiles(db: Database, paths: string[], ifBad: string): Promis
 
   const rules = loadRules();
   const unknown = ruleIds.filter((id) => !isRule(id, rules));
-  if (unknown.length) {
-    say(`This machine lacks these rules: ${plain(unknown.join(", "))}. Add them to ${plain(tilde(localRulesPath()))}.`);
-  }
+  const advice = `Add them to ${plain(tilde(localRulesPath()))}.`;
+  if (unknown.length) say(`This machine lacks these rules: ${plain(unknown.join(", "))}. ${advice}`);
   wipeTraces(db);
 }
 

@@ -24,10 +24,7 @@ interface Explained {
 }
 
 /** A rule to explain, and the correction to show first if the user named one. */
-interface Topic {
-  id: string;
-  first: number[];
-}
+type Topic = { id: string; first: number[] };
 
 const NO_FOCUS = `No focus rule in the last ${STUDY_DAYS} days. Pick one from eng-stats rules, and name it after explain.`;
 const NOTHING: Explained = { rule_id: null, rule: null, lesson: null, practice: [], already_right: [], examples: [] };
@@ -42,9 +39,8 @@ export function runExplain({ args: [typed], flags }: Arguments): void {
     typed === undefined ? focus().slice(0, flags.focus ? undefined : 1) : [readTopic(db, rules, filter, typed)];
   const found = topics.map(({ id, first }): Explained => {
     const { text = null, sentences = [] } = readLesson(id) ?? {};
-    const practice = sentences
-      .filter((one) => !isAlreadyRight(one))
-      .map(({ wrong, corrects }) => ({ wrong, answers: corrects }));
+    const wrongOnes = sentences.filter((one) => !isAlreadyRight(one));
+    const practice = wrongOnes.map(({ wrong, corrects }) => ({ wrong, answers: corrects }));
     const already_right = sentences.filter(isAlreadyRight).map(({ wrong }) => wrong);
     const examples = latestExamples(db, { ...filter, rule: id }, EXAMPLES, first);
     return { rule_id: id, rule: rules.get(id)?.text || null, lesson: text, practice, already_right, examples };

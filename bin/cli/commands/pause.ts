@@ -5,7 +5,7 @@ import { isSameProject, type Scope } from "../../../hooks/lib/project.ts";
 import { localTime, timestamp } from "../../../hooks/lib/time.ts";
 import { type Arguments, nameOf, readProject, UNIT_MS, UsageError, unknownProject } from "../arguments.ts";
 import { openHistory } from "../history.ts";
-import { registeredHooks } from "../install/settings.ts";
+import { hooksOn } from "../install/settings.ts";
 import { activePauses, changePauses } from "../queries/pauses.ts";
 import { say, warn } from "../terminal.ts";
 
@@ -29,7 +29,7 @@ const isNamedBy = (scope: Scope, pause: Pause): boolean =>
   scope.folder && pause.folder ? scope.folder === pause.folder : isSameProject(scope.project, pause.project);
 
 function warnOfDoubts(scope: Scope): void {
-  if (!registeredHooks().some(({ event }) => event === "UserPromptSubmit")) {
+  if (!hooksOn("UserPromptSubmit").length) {
     warn("nothing will be stored, but Claude may still write notes until you run eng-stats setup");
   }
   if (scope.project === null) return;

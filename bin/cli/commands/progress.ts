@@ -58,18 +58,9 @@ export function runProgress({ flags }: Arguments): void {
   if (study.items.length) printStudy(study);
 }
 
-interface Study {
-  /** How long the period is. Each rule is compared with as many days before it. */
-  days: number;
-  items: {
-    rule_id: string;
-    hits: number;
-    previous_hits: number;
-    trend: Verdict;
-    rule: string | null;
-    examples: Fix[];
-  }[];
-}
+type Change = { hits: number; previous_hits: number; trend: Verdict };
+/** Each rule is compared with as many `days` before the period. */
+type Study = { days: number; items: (Change & { rule_id: string; rule: string | null; examples: Fix[] })[] };
 
 function rulesToStudy(db: Database, filter: Filter, turns: CountedTurn[]): Study {
   const rules = loadRules();

@@ -1,14 +1,5 @@
 // `rules` lists every rule, and `rule` shows the mistakes under one.
-import {
-  BUNDLED_RULES,
-  loadRules,
-  localRulesPath,
-  PORTUGUESE_WORD,
-  RULE_FORM,
-  type Rules,
-  rulesIn,
-  rulesPath,
-} from "../../../hooks/lib/english/rules.ts";
+import { loadRules, localRulesPath, ownRuleIds, RULE_FORM } from "../../../hooks/lib/english/rules.ts";
 import { mistakeOf } from "../../../hooks/lib/store/identity.ts";
 import { hitsByRule } from "../../../hooks/lib/store/today.ts";
 import type { Fix, Pair } from "../../../hooks/lib/turn.ts";
@@ -22,39 +13,22 @@ import { EXPLANATION, HITS, ID, PROJECT, printTable, type Row, SENTENCES, TIME }
 import { layOut, onTerminal, paint, plain, print, say, shellWord, terminalHeight, tilde, toJson } from "../terminal.ts";
 import { printRows } from "./reports.ts";
 
-interface RuleRow {
-  rule_id: string;
-  category: string | null;
-  rule: string;
-  hits: number;
-  own: boolean;
-}
-
 export function runRules({ flags }: Arguments): void {
   using db = openHistory();
-  const hits = hitsByRule(db, readFilter(db, flags));
-  const own = ownRuleIds();
-  const rules = loadRules();
-  const byCategory = Map.groupBy(rules.values(), ({ category }) => category);
-  const rows = [...byCategory.values()].flat().map(({ id, category, text }) => ({
-    rule_id: id,
-    category,
-    rule: text,
-    hits: hits.get(id) ?? 0,
-    own: own.has(id),
-  }));
-  if (flags.json) print(toJson(rows));
-  else printRules(rows, rules);
-}
-
-function printRules(rows: RuleRow[], rules: Rules): void {
-  for (const [category, inCategory] of Map.groupBy(rows, ({ category }) => category)) {
+  const [rules, own, counts] = [loadRules(), ownRuleIds(), hitsByRule(db, readFilter(db, flags))];
+  const rows = [...rules.values()].map(({ id, category, text }) => {
+    return { rule_id: id, category, rule: text, hits: counts.get(id) ?? 0, own: own.has(id) };
+  });
+  const byCategory = Map.groupBy(rows, ({ category }) => category);
+  if (flags.json) {
+    print(toJson([...byCategory.values()].flat()));
+    return;
+  }
+  for (const [category, inCategory] of byCategory) {
     print(paint("bold", plain(category ?? "other")));
     for (const { rule_id, hits, own } of inCategory) {
-      say(
-        `${plain(rule_id)}${own ? " (yours)" : ""}: ${paint("dim", plain(describeRule(rule_id, rules)))}`,
-        `${String(hits).padStart(5)}  `,
-      );
+      const about = paint("dim", plain(describeRule(rule_id, rules)));
+      say(`${plain(rule_id)}${own ? " (yours)" : ""}: ${about}`, `${String(hits).padStart(5)}  `);
     }
     print();
   }
@@ -62,14 +36,8 @@ function printRules(rows: RuleRow[], rules: Rules): void {
   say(RULE_FORM, "  ");
 }
 
-/** The rules that the user added or reworded. */
-function ownRuleIds(): Set<string> {
-  const idsIn = (path: string): Set<string> => new Set(rulesIn(path).map(({ id }) => id));
-  return idsIn(rulesPath()).difference(idsIn(BUNDLED_RULES)).union(idsIn(localRulesPath()));
-}
-
 const MOST_PROPOSALS = 10;
-const WORD_LISTS = [PORTUGUESE_WORD, "false-friend"];
+const WORD_LISTS = ["portuguese-word", "false-friend"];
 
 export function runRule({ args: [typed = ""], flags }: Arguments): void {
   using db = openHistory();
@@ -77,45 +45,44 @@ export function runRule({ args: [typed = ""], flags }: Arguments): void {
   const rule = readRuleId(typed, rules, storedRuleIds(db));
   const rows = correctionsOfRule(db, { ...readFilter(db, flags), rule });
   const proposals = countProposals(rows);
+  const heading = [paint("bold", plain(rule)), plain(describeRule(rule, rules))].filter(Boolean).join(": ");
   const isForAPerson = onTerminal() && !flags.json;
   if (isForAPerson && rows.length) {
     const listed = proposals.map(({ proposed, hits }) => `${plain(proposed)} (${hits})`).join(", ");
-    if (WORD_LISTS.includes(rule)) printWords(headingOf(rule, rules), rows);
-    else printOneScreen(rule, [headingOf(rule, rules), ...(listed ? [`Proposed ids: ${listed}`] : [])], rows);
+    if (WORD_LISTS.includes(rule)) printWords(heading, rows);
+    else printOneScreen(rule, listed ? [heading, `Proposed ids: ${listed}`] : [heading], rows);
     return;
   }
-  if (isForAPerson) say(`${headingOf(rule, rules)}\n`);
+  if (isForAPerson) say(`${heading}\n`);
   printRows(db, flags, [TIME, PROJECT, ...SENTENCES, EXPLANATION, ID], rows);
   if (flags.json || !proposals.length) return;
   print();
   printTable([{ name: "proposed" }, HITS], proposals);
 }
 
-const headingOf = (rule: string, rules: Rules): string =>
-  [paint("bold", plain(rule)), plain(describeRule(rule, rules))].filter(Boolean).join(": ");
-
 const mostFirst = <Item>(rows: Item[], keyOf: (row: Item) => unknown): Item[][] =>
   [...Map.groupBy(rows, keyOf).values()].sort((a, b) => b.length - a.length);
 
 function countProposals(rows: Row[]): Row[] {
-  const withProposal = rows.filter(({ proposed }) => proposed);
-  const groups = mostFirst(withProposal, ({ proposed }) => proposed).slice(0, MOST_PROPOSALS);
-  return groups.map((same) => ({ proposed: same[0]?.proposed, hits: same.length }));
+  const ids = rows.flatMap(({ proposed }) => proposed || []);
+  const groups = mostFirst(ids, String).slice(0, MOST_PROPOSALS);
+  return groups.map((same) => ({ proposed: same[0], hits: same.length }));
 }
 
-const timesLead = ({ length }: Row[]): string => `${length}×`.padStart(4).padEnd(5);
+/** A line with its count, and the details under it. */
+function entry(times: number, text: string, details: string): string[] {
+  const lead = `${times}×`.padStart(4).padEnd(5);
+  return [...layOut(text, lead), ...layOut(paint("dim", details), " ".repeat(lead.length))];
+}
 
 /** Every word once, with its latest sentence. */
 function printWords(heading: string, rows: Row[]): void {
-  const uses = rows.flatMap((row) =>
-    changedWords({ wrong: plain(row.wrong), correct: plain(row.correct) }).map((word) => ({ ...row, word })),
-  );
+  const uses = rows.flatMap((row) => changedWords(row as Row & Pair).map((word) => ({ ...word, row })));
   say(`${heading}\n`);
-  for (const same of mostFirst(uses, ({ word }) => word.wrong)) {
-    const [{ word, wrong, id }] = same as [Row & { word: Fix }];
-    const fixes = [...new Set(same.map(({ word }) => word.correct))].join(", ");
-    say(`${paint("red", word.wrong)} → ${paint("green", fixes)}`, timesLead(same));
-    say(paint("dim", `${plain(wrong)} (id ${id})`), " ".repeat(timesLead(same).length));
+  for (const same of mostFirst(uses, ({ wrong }) => wrong)) {
+    const [{ wrong, row }] = same as [Fix & { row: Row }];
+    const fixes = [...new Set(same.map(({ correct }) => correct))].join(", ");
+    print(entry(same.length, showFix(wrong, fixes), `${plain(row.wrong)} (id ${row.id})`).join("\n"));
   }
 }
 
@@ -129,9 +96,8 @@ function printOneScreen(rule: string, heading: string[], rows: Row[]): void {
   let left = rows.length;
   for (const same of mostFirst(rows, (row) => mistakeOf(row as Row & Pair))) {
     const { wrong, correct, explanation, id, ts } = same[0] as Row;
-    const details = [plain(explanation), `(id ${id}, ${plain(ts).slice(0, 10)})`].filter(Boolean).join(" ");
-    const lead = timesLead(same);
-    const block = [...layOut(showFix(wrong, correct), lead), ...layOut(paint("dim", details), " ".repeat(lead.length))];
+    const details = `${plain(explanation)} (id ${id}, ${plain(ts).slice(0, 10)})`.trim();
+    const block = entry(same.length, showFix(wrong, correct), details);
     if (lines.length + block.length > room) break;
     lines.push(...block);
     left -= same.length;

@@ -1,8 +1,7 @@
 // One small screen: how it is going, and what to do next.
 import { openPlace } from "../../../hooks/lib/claude/payload.ts";
-import { loadRules, PORTUGUESE_WORD, type Rules } from "../../../hooks/lib/english/rules.ts";
+import { loadRules, PORTUGUESE_WORD } from "../../../hooks/lib/english/rules.ts";
 import { isPaused, type Pause } from "../../../hooks/lib/pauses.ts";
-import { placeOf } from "../../../hooks/lib/project.ts";
 import type { Database } from "../../../hooks/lib/store/database.ts";
 import { EVERYTHING } from "../../../hooks/lib/store/filter.ts";
 import { focusRules, hitsByRule, studyPeriod } from "../../../hooks/lib/store/today.ts";
@@ -37,29 +36,25 @@ interface Status {
 export function runStatus({ flags }: Arguments): void {
   if (flags.short && flags.json) throw new UsageError("--short and --json do not go together");
   using db = openHistory();
-  const rules = loadRules();
   const status = {
-    focus: focusRules(db, rules).map(([id]) => id),
+    focus: focusRules(db, loadRules()).map(([id]) => id),
     due: questionsLeft(db),
     streak: practiceStreak(db),
     pauses: activePauses(),
     warnings: findWarnings(db),
   };
   if (flags.short) print(shortLine(status));
-  else printStatus(db, rules, status, flags);
+  else printStatus(db, status, flags);
 }
 
 function findWarnings(db: Database): string[] {
   const [stopped, { detail, fix }] = [whyCaptureStopped(db), checkPrompts(db)];
-  const warnings = [
-    stopped && `Capture has stopped: ${stopped}. Run eng-stats doctor.`,
-    fix && `The notes are off: ${detail}. Fix: ${fix}.`,
-  ];
-  return warnings.flatMap((text) => (text ? plain(text) : []));
+  const off = fix ? [`The notes are off: ${detail}. Fix: ${fix}.`] : [];
+  return (stopped ? [`Capture has stopped: ${stopped}. Run eng-stats doctor.`, ...off] : off).map(plain);
 }
 
 function shortLine({ focus: [rule], due, streak, pauses, warnings }: Status): string {
-  const isPausedHere = isPaused(pauses, openPlace() ?? placeOf(process.cwd()) ?? { project: null }, Date.now());
+  const isPausedHere = isPaused(pauses, openPlace(process.cwd()), Date.now());
   const parts = [
     warnings.length && "notes stopped: eng-stats doctor",
     isPausedHere && "notes paused",
@@ -68,17 +63,15 @@ function shortLine({ focus: [rule], due, streak, pauses, warnings }: Status): st
     plain(rule),
   ];
   const fits = (line: string): boolean => Math.max(line.length, Bun.stringWidth(line)) <= SHORT_WIDTH;
-  return parts
-    .filter(Boolean)
-    .map(String)
-    .reduce((line, part) => (fits(`${line} · ${part}`) ? `${line} · ${part}` : line));
+  const shown = parts.filter(Boolean).map(String);
+  return shown.reduce((line, part) => (fits(`${line} · ${part}`) ? `${line} · ${part}` : line));
 }
 
-function printStatus(db: Database, rules: Rules, { focus, due, streak, pauses, warnings }: Status, flags: Flags): void {
+function printStatus(db: Database, { focus, due, streak, pauses, warnings }: Status, flags: Flags): void {
   const { turns } = ratedTurns(db, EVERYTHING);
   const [this_week, last_week] = [weekTotal(turns, 0), weekTotal(turns, 1)];
   const ends = compareEnds(turns, "month");
-  const habits = goneHabits(db, rules);
+  const habits = goneHabits(db, loadRules());
   const next = due ? "drill" : focus.length ? "explain" : "progress";
   if (flags.json) {
     const rates = { this_week, last_week, verdict: ends.verdict };
@@ -94,10 +87,8 @@ function printStatus(db: Database, rules: Rules, { focus, due, streak, pauses, w
   }
 
   const row = (name: string, text: string): void => say(text, paint("bold", name) + " ".repeat(11 - name.length));
-  row(
-    "This week",
-    this_week.words ? `${per100Words(this_week).toFixed(2)} mistakes per 100 words.` : "No counted prompts yet.",
-  );
+  const rate = this_week.words && `${per100Words(this_week).toFixed(2)} mistakes per 100 words.`;
+  row("This week", rate || "No counted prompts yet.");
   row("Progress", ends.text);
   for (const [at, rule] of focus.entries()) {
     const [example] = latestExamples(db, { ...EVERYTHING, rule }, 1);

@@ -1,16 +1,6 @@
 // Changes to the user's own files. They are planned first, and then made all together or not at all.
 import { isUtf8 } from "node:buffer";
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  readlinkSync,
-  realpathSync,
-  rmdirSync,
-  rmSync,
-  statSync,
-} from "node:fs";
+import * as fs from "node:fs";
 import { dirname, resolve } from "node:path";
 import { causeOf, codeOf, replaceFile } from "../../../hooks/lib/files.ts";
 import { tilde } from "../terminal.ts";
@@ -47,33 +37,33 @@ export function applyAll(changes: Change[]): void {
 }
 
 export const isLink = (path: string): boolean =>
-  existsSync(`${dirname(path)}/.`) && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
+  fs.existsSync(`${dirname(path)}/.`) && fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
 
 export function assertUtf8(path: string): void {
-  if (!existsSync(path) || isUtf8(readFileSync(path))) return;
+  if (!fs.existsSync(path) || isUtf8(fs.readFileSync(path))) return;
   throw new Error(`${tilde(path)} is not UTF-8. Save it as UTF-8 and run setup again; nothing was changed`);
 }
 
 export function makeFolder(path: string, undo: DisposableStack): void {
-  if (existsSync(path)) return;
+  if (fs.existsSync(path)) return;
   makeFolder(dirname(path), undo);
-  mkdirSync(path);
-  undo.defer(() => rmdirSync(path));
+  fs.mkdirSync(path);
+  undo.defer(() => fs.rmdirSync(path));
 }
 
 /** The file at the end of any chain of links, even if it does not exist yet. */
 function finalTarget(path: string, hops = 0): string {
   if (hops > 40) throw new Error(`${path}: too many levels of symbolic links`);
-  return isLink(path) ? finalTarget(resolve(realpathSync(dirname(path)), readlinkSync(path)), hops + 1) : path;
+  return isLink(path) ? finalTarget(resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path)), hops + 1) : path;
 }
 
 /** Replaces a file's content in one step, through links, keeping its mode and a copy of what it first held. */
 export function rewrite(path: string, content: Buffer, details: string[], byHand?: string): Change {
   const target = finalTarget(path);
   const backup = `${path}.before-english-notes`;
-  const old = existsSync(target) ? readFileSync(target) : undefined;
-  const mode = old ? statSync(target).mode : 0o666 & ~process.umask();
-  const needsBackup = old && !existsSync(backup);
+  const old = fs.existsSync(target) ? fs.readFileSync(target) : undefined;
+  const mode = old ? fs.statSync(target).mode : 0o666 & ~process.umask();
+  const needsBackup = old && !fs.existsSync(backup);
   // With no backup, setup made the file. Empty again, it can go.
   const goes = needsBackup && !isLink(path) && /^(\{\})?$/.test(content.toString().trim());
   const apply = (undo: DisposableStack): void => {
@@ -82,11 +72,11 @@ export function rewrite(path: string, content: Buffer, details: string[], byHand
     makeFolder(dirname(target), undo);
     if (needsBackup && !goes) {
       replaceFile(backup, old, mode);
-      undo.defer(() => rmSync(backup));
+      undo.defer(() => fs.rmSync(backup));
     }
-    if (goes) rmSync(target);
+    if (goes) fs.rmSync(target);
     else replaceFile(target, content, mode);
-    undo.defer(() => (old ? replaceFile(target, old, mode) : rmSync(target)));
+    undo.defer(() => (old ? replaceFile(target, old, mode) : fs.rmSync(target)));
   };
   if (goes) return { lines: [`remove ${tilde(path)}`], apply, byHand };
   const saved = needsBackup ? [`backup: ${tilde(backup)}`] : [];

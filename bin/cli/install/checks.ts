@@ -13,16 +13,7 @@ import { tilde } from "../terminal.ts";
 import { seenByGit } from "./git.ts";
 import { clientVersion, DATABASE_ASSIGNMENT, HOOKS, isOnlyOurs, LOG_HOOK, unknownEvents } from "./hooks.ts";
 import { isFolded, isUsersOwn, LINKS, pathOf, works } from "./links.ts";
-import {
-  allSettingsPaths,
-  managedPaths,
-  type Registered,
-  readSettings,
-  registeredHooks,
-  settingIn,
-  settingsPath,
-  whyBroken,
-} from "./settings.ts";
+import { allSettingsPaths, hooksOn, settingIn, settingsPath, whyBlocked, whyBroken } from "./settings.ts";
 
 export interface Finding {
   status: "ok" | "warn" | "fail";
@@ -36,7 +27,17 @@ export const ok = (detail: string): Finding => ({ status: "ok", detail, fix: nul
 export const warning = (detail: string, fix: string): Finding => ({ status: "warn", detail, fix });
 export const failure = (detail: string, fix: string): Finding => ({ status: "fail", detail, fix });
 
-export function checkLinks(): Finding {
+export const INSTALL_CHECKS = {
+  links: checkLinks,
+  bun: checkBun,
+  path: checkPath,
+  client: checkClient,
+  hooks: checkHooks,
+  settings: checkSettings,
+  git: checkGit,
+};
+
+function checkLinks(): Finding {
   const folded = LINKS.find(isFolded);
   const restow = "move your files out, then stow again with --no-folding";
   if (folded) return warning(`${tilde(dirname(pathOf(folded)))} is inside the repository`, restow);
@@ -48,27 +49,27 @@ export function checkLinks(): Finding {
   return report(`missing or broken: ${broken.map(pathOf).map(describe).join(", ")}`, fix);
 }
 
-export function checkBun(): Finding {
+function checkBun(): Finding {
   const needed = manifest.engines.bun;
   if (Bun.semver.satisfies(Bun.version, needed)) return ok(Bun.version);
   return failure(`${Bun.version} is not ${needed}`, "run bun upgrade");
 }
 
-export function checkClient(): Finding {
+function checkClient(): Finding {
   const version = clientVersion();
   if (!version) return ok("no claude on PATH, so its version was not checked");
-  const unknown = unknownEvents(version).filter((event) => registeredHooks().some((hook) => hook.event === event));
+  const unknown = unknownEvents(version).filter((event) => hooksOn(event).length);
   if (!unknown.length) return ok(`Claude Code ${version} knows every hook that we registered`);
   const problem = `Claude Code ${version} does not know ${unknown.join(" or ")}, so it may ignore all your settings`;
   return failure(problem, `${RUN_SETUP}, or update Claude Code`);
 }
 
-export function checkPath(): Finding {
+function checkPath(): Finding {
   if (Bun.which("eng-stats")) return ok("eng-stats is on PATH");
   return warning("eng-stats is not on PATH", 'add export PATH="$HOME/.local/bin:$PATH" to your shell profile');
 }
 
-export function checkGit(): Finding {
+function checkGit(): Finding {
   const [tracked] = seenByGit("tracked");
   const untrack = "run git rm --cached on it; old commits still have your sentences";
   if (tracked) return warning(`git tracks ${tilde(tracked)}`, untrack);
@@ -79,9 +80,7 @@ export function checkGit(): Finding {
 
 const BARE_PATH = "/usr/bin:/bin";
 
-export const hooksOn = (event: string): Registered[] => registeredHooks().filter((hook) => hook.event === event);
-
-export function checkHooks(): Finding {
+function checkHooks(): Finding {
   if (hooksOn("Stop").some(({ command }) => !command.includes(LOG_HOOK))) {
     return failure("the shell version's hook is still registered", RUN_SETUP);
   }
@@ -103,39 +102,21 @@ export function checkHooks(): Finding {
   return ok(`registered once; the JSON comment is ${hooksOn("MessageDisplay").length ? "hidden" : "visible"}`);
 }
 
-/** The first of the files that has this key, if its value there turns our hooks off. */
-function blockedBy(paths: string[], key: string): string | undefined {
-  const path = paths.find((path) => settingIn(path, key) !== undefined);
-  const value = path && settingIn(path, key);
-  return (Array.isArray(value) ? value.includes("hooks") : value) ? path : undefined;
-}
-
-export function findBlock(paths: string[], managed: string[] = managedPaths()): Finding | undefined {
-  const disabling = blockedBy(paths, "disableAllHooks");
-  if (disabling) return failure("hooks are disabled", `remove disableAllHooks from ${tilde(disabling)}`);
-  for (const key of ["allowManagedHooksOnly", "strictPluginOnlyCustomization"]) {
-    const policy = blockedBy(managed, key);
-    if (policy) return failure("a managed policy blocks your hooks", `ask the owner of ${policy} about ${key}`);
-  }
-  return undefined;
-}
-
-export function checkSettings(): Finding {
-  const block = findBlock(allSettingsPaths());
-  if (block) return block;
+function checkSettings(): Finding {
+  const block = whyBlocked(allSettingsPaths());
+  if (block) return failure(block.detail, block.fix);
   const broken = allSettingsPaths().map(whyBroken).find(Boolean);
-  const other = registeredHooks()
-    .map(databaseOf)
-    .find((path) => path !== databasePath());
+  const databases = hooksOn().map(({ command }) => databaseOf(command));
+  const other = databases.find((path) => path !== databasePath());
   if (!other) return broken ? warning(broken, "repair that file; Claude Code skips it") : ok("hooks are enabled");
   const fix = "use the same ENGLISH_NOTES_DB for every hook, and export it in your shell";
   return warning(`a hook uses ${tilde(other)}, which eng-stats does not read`, fix);
 }
 
 /** The command's own ENGLISH_NOTES_DB wins over the one in the settings, and that one over the shell's. */
-function databaseOf({ command }: Registered): string {
+function databaseOf(command: string): string {
   const [assignment] = DATABASE_ASSIGNMENT.exec(command) ?? [];
-  const { env } = readSettings();
+  const env = settingIn(settingsPath(), "env");
   const named = assignment
     ? Bun.spawnSync(["/bin/sh", "-c", `${assignment}; printf %s "$ENGLISH_NOTES_DB"`]).stdout.toString()
     : isFields(env) && env.ENGLISH_NOTES_DB;

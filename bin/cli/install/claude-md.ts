@@ -35,9 +35,8 @@ export function planImport(): Change[] {
   const appended = endsLine ? text + (text && newline) + IMPORT_LINE + newline : text + newline + newline + IMPORT_LINE;
   // An unclosed fence or comment would swallow a line at the end.
   const content = importsContract(appended) ? appended : IMPORT_LINE + newline + newline + text;
-  return [
-    rewrite(path, Buffer.from(content), [`+ ${IMPORT_LINE}`], `Add this line to ${tilde(path)}:\n${IMPORT_LINE}`),
-  ];
+  const byHand = `Add this line to ${tilde(path)}:\n${IMPORT_LINE}`;
+  return [rewrite(path, Buffer.from(content), [`+ ${IMPORT_LINE}`], byHand)];
 }
 
 /** Takes out the line and the blank one that came with it. */

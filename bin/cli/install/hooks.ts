@@ -9,25 +9,15 @@ export const HOOKS = [
   { event: "Stop", script: LOG_HOOK, timeout: 10, since: "1.0.38", orElse: "nothing is stored" },
   { event: "SessionEnd", script: LOG_HOOK, timeout: 5, since: "1.0.85", orElse: "an interrupted last turn is missed" },
   { event: "SessionStart", script: GUIDE_HOOK, timeout: 5, since: "1.0.62", orElse: "Claude never hears your focus" },
-  {
-    event: "UserPromptSubmit",
-    script: GUIDE_HOOK,
-    timeout: 5,
-    since: "1.0.54",
-    orElse: "Claude is not reminded, and never hears of a pause",
-  },
+  { event: "UserPromptSubmit", script: GUIDE_HOOK, timeout: 5, since: "1.0.54", orElse: "Claude misses your pauses" },
   { event: "MessageDisplay", script: "hide-english-notes.ts", timeout: 3, since: "2.1.152" },
 ];
 
 /** Undefined if there is no `claude` on PATH, or it does not say. */
 export function clientVersion(): string | undefined {
-  const claude = Bun.which("claude");
-  if (!claude) return undefined;
-  try {
-    return /\d+\.\d+\.\d+/.exec(Bun.spawnSync([claude, "--version"], { timeout: 10_000 }).stdout.toString())?.[0];
-  } catch {
-    return undefined;
-  }
+  // The shell says "not found" where spawnSync would throw.
+  const { stdout } = Bun.spawnSync(["/bin/sh", "-c", "exec claude --version"], { timeout: 10_000 });
+  return /\d+\.\d+\.\d+/.exec(stdout.toString())?.[0];
 }
 
 /** Before 2.1.101, one of these in settings.json makes Claude Code ignore the whole file. */

@@ -1,36 +1,23 @@
 // The links that `stow claude-code` makes, made without Stow, and one more to the Bun that ran setup.
-import {
-  existsSync,
-  readFileSync,
-  readlinkSync,
-  realpathSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
+import * as fs from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { absolutePath, configDir, home, PACKAGE_ROOT, readIfPresent, variable } from "../../../hooks/lib/files.ts";
 import { tilde } from "../terminal.ts";
 import { type Change, isLink, makeFolder } from "./change.ts";
 import { repositoryAround } from "./git.ts";
 
-export interface Link {
+interface Link {
   inHome: string;
   inPackage: string;
   /** Whether capture needs it. */
   essential?: boolean;
   /** The user may have something of their own under this name. */
   commonName?: boolean;
-  /** Claude Code looks for it under CLAUDE_CONFIG_DIR, so each profile has its own. */
-  perProfile?: boolean;
 }
 
-export const STOP_LINK: Link = {
-  inHome: ".claude/hooks/log-english-notes.ts",
-  inPackage: "hooks/log-english-notes.ts",
-  essential: true,
-};
+const hookLink = (name: string): Link => ({ inHome: `.claude/hooks/${name}`, inPackage: `hooks/${name}` });
+
+export const STOP_LINK: Link = { ...hookLink("log-english-notes.ts"), essential: true };
 const RULES_LINK: Link = { inHome: ".claude/english-rules.md", inPackage: "english-rules.md", commonName: true };
 export const CONTRACT_LINK: Link = {
   inHome: ".claude/english-notes.md",
@@ -38,18 +25,11 @@ export const CONTRACT_LINK: Link = {
   essential: true,
   commonName: true,
 };
-export const SKILL_LINK: Link = {
-  inHome: ".claude/skills/english/SKILL.md",
-  inPackage: "bin/skills/english/SKILL.md",
-  commonName: true,
-  perProfile: true,
-};
+const SKILL = "skills/english/SKILL.md";
+export const SKILL_LINK: Link = { inHome: `.claude/${SKILL}`, inPackage: `bin/${SKILL}`, commonName: true };
 export const LINKS: Link[] = [
   STOP_LINK,
-  { inHome: ".claude/hooks/hide-english-notes.ts", inPackage: "hooks/hide-english-notes.ts" },
-  { inHome: ".claude/hooks/guide-english-notes.ts", inPackage: "hooks/guide-english-notes.ts" },
-  { inHome: ".claude/hooks/run-english-notes.sh", inPackage: "hooks/run-english-notes.sh" },
-  { inHome: ".claude/hooks/init-db.ts", inPackage: "hooks/init-db.ts" },
+  ...["hide-english-notes.ts", "guide-english-notes.ts", "run-english-notes.sh", "init-db.ts"].map(hookLink),
   RULES_LINK,
   CONTRACT_LINK,
   SKILL_LINK,
@@ -59,26 +39,30 @@ export const LINKS: Link[] = [
 /** run-english-notes.sh tries it first. It is outside ~/.claude, which people share between machines. */
 const bunLinkPath = (): string => absolutePath("~/.local/state/english-notes/bun");
 
-export const pathOf = ({ inHome, perProfile }: Link): string =>
-  perProfile ? join(configDir(), relative(".claude", inHome)) : join(home(), inHome);
+/** Claude Code looks for skills under CLAUDE_CONFIG_DIR, so each profile has its own. */
+export const pathOf = (link: Link): string =>
+  link === SKILL_LINK ? join(configDir(), SKILL) : join(home(), link.inHome);
 const sourceOf = ({ inPackage }: Link): string => join(PACKAGE_ROOT, inPackage);
-const leadsTo = (path: string, source: string): boolean => existsSync(path) && realpathSync(path) === source;
+const leadsTo = (path: string, source: string): boolean => fs.existsSync(path) && fs.realpathSync(path) === source;
 
-const isSameText = (a: string, b: string): boolean => statSync(a).isFile() && readFileSync(a).equals(readFileSync(b));
+const isSameText = (a: string, b: string): boolean =>
+  fs.statSync(a).isFile() && fs.readFileSync(a).equals(fs.readFileSync(b));
 
 /** A script finds its modules beside its real path, so a copy of it cannot run. */
 export function works(path: string): boolean {
   const needsModules = /\.ts$|eng-stats$/.test(path);
-  return existsSync(path) && (!needsModules || existsSync(join(realpathSync(path), "../../hooks/lib/capture.ts")));
+  return (
+    fs.existsSync(path) && (!needsModules || fs.existsSync(join(fs.realpathSync(path), "../../hooks/lib/capture.ts")))
+  );
 }
 
 /** Whether something that we must not replace or remove has the link's name. */
 export function isUsersOwn(link: Link): boolean {
   const path = pathOf(link);
   // A sync can turn our link into a copy. If nobody edited it, replacing it loses nothing.
-  if (!isLink(path)) return existsSync(path) && !isSameText(path, sourceOf(link));
+  if (!isLink(path)) return fs.existsSync(path) && !isSameText(path, sourceOf(link));
   // When a clone is moved, all its links die together. Any other dead link may lead to a disk that is not mounted.
-  if (!existsSync(path)) return Boolean(link.commonName) && rootOf(link) !== rootOf(STOP_LINK);
+  if (!fs.existsSync(path)) return Boolean(link.commonName) && rootOf(link) !== rootOf(STOP_LINK);
   if (leadsTo(path, sourceOf(link))) return false;
   // Rules reached through another copy of english-notes may hold the user's edits.
   return !leadsToACopy(link) || (link === RULES_LINK && !isSameText(path, sourceOf(link)));
@@ -88,13 +72,13 @@ export function isUsersOwn(link: Link): boolean {
 function rootOf(link: Link): string | undefined {
   const path = pathOf(link);
   if (!isLink(path)) return undefined;
-  const target = resolve(realpathSync(dirname(path)), readlinkSync(path));
+  const target = resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path));
   const ending = [link.inHome, link.inPackage].find((ending) => target.endsWith(`/${ending}`)) ?? "";
   return target.slice(0, target.length - ending.length);
 }
 
 function leadsToACopy(link: Link): boolean {
-  const real = realpathSync(pathOf(link));
+  const real = fs.realpathSync(pathOf(link));
   if (!real.endsWith(`/${link.inPackage}`)) return false;
   const manifest = readIfPresent(join(real.slice(0, -link.inPackage.length), "package.json"));
   return /"name":\s*"english-notes"/.test(manifest);
@@ -102,7 +86,7 @@ function leadsToACopy(link: Link): boolean {
 
 /** Without --no-folding, Stow makes a whole folder a link into this package, and private files land in git. */
 export const isFolded = (link: Link): boolean =>
-  existsSync(pathOf(link)) && realpathSync(dirname(pathOf(link))).startsWith(join(PACKAGE_ROOT, "stow/"));
+  fs.existsSync(pathOf(link)) && fs.realpathSync(dirname(pathOf(link))).startsWith(join(PACKAGE_ROOT, "stow/"));
 
 export function planLinks(): Change[] {
   const changes = LINKS.filter((link) => !leadsTo(pathOf(link), sourceOf(link))).map((link) => {
@@ -111,16 +95,16 @@ export function planLinks(): Change[] {
     const stowed = join(PACKAGE_ROOT, "stow/claude-code", link.inHome);
     return planLink(pathOf(link), leadsTo(stowed, sourceOf(link)) ? stowed : sourceOf(link));
   });
-  const knowsBun = leadsTo(bunLinkPath(), realpathSync(process.execPath));
+  const knowsBun = leadsTo(bunLinkPath(), fs.realpathSync(process.execPath));
   return knowsBun ? changes : [...changes, planLink(bunLinkPath(), process.execPath)];
 }
 
 function planLink(path: string, target: string): Change {
   const apply = (undo: DisposableStack): void => {
     makeFolder(dirname(path), undo);
-    if (isLink(path) || existsSync(path)) unlink(path, undo);
-    symlinkSync(relative(realpathSync(dirname(path)), target), path);
-    undo.defer(() => rmSync(path));
+    if (isLink(path) || fs.existsSync(path)) unlink(path, undo);
+    fs.symlinkSync(relative(fs.realpathSync(dirname(path)), target), path);
+    undo.defer(() => fs.rmSync(path));
   };
   const repository = repositoryAround(dirname(path));
   const notice = `It lands inside your dotfiles repository, ${tilde(repository ?? "")}, and works only on this machine.`;
@@ -129,9 +113,9 @@ function planLink(path: string, target: string): Change {
 
 /** Removes a link, or a copy of what it led to. */
 function unlink(path: string, undo: DisposableStack): void {
-  const old = isLink(path) ? readlinkSync(path) : readFileSync(path);
-  rmSync(path);
-  undo.defer(() => (typeof old === "string" ? symlinkSync(old, path) : writeFileSync(path, old)));
+  const old = isLink(path) ? fs.readlinkSync(path) : fs.readFileSync(path);
+  fs.rmSync(path);
+  undo.defer(() => (typeof old === "string" ? fs.symlinkSync(old, path) : fs.writeFileSync(path, old)));
 }
 
 export function planUnlinks(): Change[] {
@@ -141,5 +125,5 @@ export function planUnlinks(): Change[] {
   if (!variable("CLAUDE_CONFIG_DIR")) return remove([...ours.map(pathOf), bunLinkPath()]);
   const how = "To remove them, run eng-stats setup --remove without CLAUDE_CONFIG_DIR.";
   const kept = { lines: ["keep the shared links, because another profile may use them", how] };
-  return [...remove(ours.filter(({ perProfile }) => perProfile).map(pathOf)), kept];
+  return [...remove(ours.filter((link) => link === SKILL_LINK).map(pathOf)), kept];
 }

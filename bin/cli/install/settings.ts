@@ -8,7 +8,7 @@ import { assertUtf8, type Change, rewrite } from "./change.ts";
 import { HOOKS, hookCommand, isOnlyOurs, scriptIn } from "./hooks.ts";
 import { appendJson, type JsonPath, jsonSize, removeJson } from "./json-edit.ts";
 
-export interface Registered {
+interface Registered {
   event: string;
   path: JsonPath;
   command: string;
@@ -41,9 +41,8 @@ export function allSettingsPaths(): string[] {
 }
 
 /** What one of those files sets. Claude Code skips a broken file, and so do we. */
-export function settingIn(path: string, key: string): unknown {
-  return whyBroken(path) ? undefined : readSettings(path)[key];
-}
+export const settingIn = (path: string, key: string): unknown =>
+  whyBroken(path) ? undefined : readSettings(path)[key];
 
 export function whyBroken(path: string): string | undefined {
   try {
@@ -52,6 +51,23 @@ export function whyBroken(path: string): string | undefined {
   } catch (error) {
     return causeOf(error);
   }
+}
+
+/** The first of the files that has this key, if its value there turns our hooks off. */
+function blockedBy(paths: string[], key: string): string | undefined {
+  const path = paths.find((path) => settingIn(path, key) !== undefined);
+  const value = path && settingIn(path, key);
+  return (Array.isArray(value) ? value.includes("hooks") : value) ? path : undefined;
+}
+
+export function whyBlocked(paths: string[], managed = managedPaths()): { detail: string; fix: string } | undefined {
+  const disabling = blockedBy(paths, "disableAllHooks");
+  if (disabling) return { detail: "hooks are disabled", fix: `remove disableAllHooks from ${tilde(disabling)}` };
+  for (const key of ["allowManagedHooksOnly", "strictPluginOnlyCustomization"]) {
+    const policy = blockedBy(managed, key);
+    if (policy) return { detail: "a managed policy blocks your hooks", fix: `ask the owner of ${policy} about ${key}` };
+  }
+  return undefined;
 }
 
 /** Claude Code joins the lists of all settings files. */
@@ -68,7 +84,7 @@ function parseSettings(text: string): Settings {
   return settings;
 }
 
-export function readSettings(path: string = settingsPath()): Settings {
+function readSettings(path: string = settingsPath()): Settings {
   try {
     return parseSettings(readIfPresent(path));
   } catch (error) {
@@ -77,8 +93,8 @@ export function readSettings(path: string = settingsPath()): Settings {
   }
 }
 
-/** Every hook in the user's settings that runs one of our scripts or the shell version's. */
-export function registeredHooks(): Registered[] {
+/** The hooks in the user's settings that run one of our scripts or the shell version's. By default, on any event. */
+export function hooksOn(wanted?: string): Registered[] {
   const itemsOf = (list: unknown): [number, Fields][] =>
     Array.isArray(list) ? [...list.entries()].filter(([, item]) => isFields(item)) : [];
   const found: Registered[] = [];
@@ -89,12 +105,12 @@ export function registeredHooks(): Registered[] {
       }
     }
   }
-  return found.filter(({ command }) => scriptIn(command));
+  return found.filter(({ event, command }) => event === (wanted ?? event) && scriptIn(command));
 }
 
 /** The change that leaves exactly the wanted events registered. */
 export function planHooks(events: string[]): Change[] {
-  const registered = registeredHooks();
+  const registered = hooksOn();
   const usersOwn = registered.filter(({ command }) => !isOnlyOurs(command));
   const stale = new Set(registered.filter(({ command }) => isOnlyOurs(command)));
   const added: Record<string, Fields> = {};
@@ -110,8 +126,9 @@ export function planHooks(events: string[]): Change[] {
       added[event] = { hooks: [{ ...kept, command: hookCommand(script, previous?.command) }] };
     }
   }
+  const file = tilde(settingsPath());
   const kept = usersOwn.map(({ event, command }) => ({
-    lines: [`keep your own ${event} command in ${tilde(settingsPath())}`, command],
+    lines: [`keep your own ${event} command in ${file}`, command],
   }));
   return stale.size || Object.keys(added).length ? [...kept, editSettings([...stale], added)] : kept;
 }

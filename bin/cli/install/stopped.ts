@@ -7,11 +7,11 @@ import type { Database } from "../../../hooks/lib/store/database.ts";
 import { daysAgo, timestamp } from "../../../hooks/lib/time.ts";
 import { latestTurns, onlyScriptPrompts } from "../queries/health.ts";
 import { tilde } from "../terminal.ts";
-import { type Finding, findBlock, hooksOn, ok, warning } from "./checks.ts";
+import { type Finding, ok, warning } from "./checks.ts";
 import { claudeMdPath, loadInstructions } from "./claude-md.ts";
 import { filesRunBy, isOnlyOurs } from "./hooks.ts";
 import { pathOf, SKILL_LINK, STOP_LINK, works } from "./links.ts";
-import { excludedPatterns, settingsPath, userSettingsPaths } from "./settings.ts";
+import { excludedPatterns, hooksOn, settingsPath, userSettingsPaths, whyBlocked } from "./settings.ts";
 
 export const RECENT_DAYS = 7;
 /** So many prompts in a row are a pattern. */
@@ -22,12 +22,10 @@ export function whyCaptureStopped(db: Database): string | undefined {
   try {
     const commands = hooksOn("Stop").map(({ command }) => command);
     if (!commands.length) return works(pathOf(STOP_LINK)) ? whatIsMissing(db, false) : undefined;
-    const lost = commands
-      .filter(isOnlyOurs)
-      .flatMap(filesRunBy)
-      .find((path) => !works(path));
+    const files = commands.filter(isOnlyOurs).flatMap(filesRunBy);
+    const lost = files.find((path) => !works(path));
     if (lost) return `${tilde(lost)} is missing or broken`;
-    return findBlock(userSettingsPaths())?.detail ?? whatIsMissing(db, true);
+    return whyBlocked(userSettingsPaths())?.detail ?? whatIsMissing(db, true);
   } catch (error) {
     return causeOf(error);
   }

@@ -1,34 +1,16 @@
 // Changes that the user asks for. What is forgotten leaves no text in the file, and no backfill or import brings it back.
 import { NOVEL, normalizeId } from "../../../hooks/lib/english/rules.ts";
-import { causeOf } from "../../../hooks/lib/files.ts";
 import { isForgotten, markForgotten } from "../../../hooks/lib/store/corrections.ts";
-import {
-  type Database,
-  execute,
-  exists,
-  readState,
-  select,
-  selectColumn,
-  transact,
-  waitForLocks,
-  writeState,
-} from "../../../hooks/lib/store/database.ts";
+import { type Database, execute, select, selectColumn, transact } from "../../../hooks/lib/store/database.ts";
 import { type Filter, matching, turnsInProject } from "../../../hooks/lib/store/filter.ts";
-import {
-  type KeyedCorrection,
-  sessionKey,
-  shellKey,
-  turnKey,
-  wholeTurnKey,
-} from "../../../hooks/lib/store/identity.ts";
-import { eraseLeftovers } from "../../../hooks/lib/store/pending.ts";
-import { REBUILD_INDEX } from "../../../hooks/lib/store/schema.ts";
+import { type KeyedRow, sessionKey, shellKey, turnKey, wholeTurnKey } from "../../../hooks/lib/store/identity.ts";
 import { preciseNow } from "../../../hooks/lib/time.ts";
 import { eraseAccepted, IN_IDS } from "./practice.ts";
 import { proposalIn } from "./reports.ts";
 
 export function assertStored(db: Database, ids: number[]): void {
-  const unknown = ids.filter((id) => !exists(db, "notes where id = :id", { id }));
+  const stored = new Set(correctionsWithIds(db, ids).map(({ id }) => id));
+  const unknown = ids.filter((id) => !stored.has(id));
   if (unknown.length) throw new Error(`no mistake has id ${unknown.join(", ")}; nothing was changed`);
 }
 
@@ -43,13 +25,15 @@ export function idsUnder(db: Database, typed: string): number[] {
 
 /** The category follows the rule, since it decides what counts in the rate. */
 export function retag(db: Database, ids: number[], rule: string, category: string | null): void {
-  const sql = `update notes set rule_id = :rule, category = :category, retagged_at = :now
-    where ${IN_IDS}`;
+  const sql = `update notes set rule_id = :rule, category = :category, retagged_at = :now where ${IN_IDS}`;
   execute(db, sql, { rule, category, now: preciseNow(), ids: JSON.stringify(ids) });
 }
 
-export const correctionsWithIds = (db: Database, ids: number[]): KeyedCorrection[] =>
+export const correctionsWithIds = (db: Database, ids: number[]): KeyedRow[] =>
   select(db, `select * from notes where ${IN_IDS} order by id`, { ids: JSON.stringify(ids) });
+
+export const withKey = <Row>(db: Database, key: string): Row | undefined =>
+  select<Row>(db, "select * from notes where key = :key", { key })[0];
 
 export const idsMatching = (db: Database, filter: Filter): number[] =>
   selectColumn(db, `select id from notes where ${matching(filter)}`, filter);
@@ -79,50 +63,22 @@ export function forget(db: Database, ids: number[], project?: Filter): void {
 }
 
 /** Leaves only the hashes that the correction goes by. */
-export function deleteForGood(db: Database, correction: Omit<KeyedCorrection, "id">): void {
+export function deleteForGood(db: Database, correction: Omit<KeyedRow, "id">): void {
   markForgotten(db, correction.key);
   if (correction.turn_id !== null) markForgotten(db, turnKey(correction.turn_id, correction));
   if (correction.bullet_key) markForgotten(db, correction.bullet_key);
   // An import can bring an answer after its correction was wiped, so the file must be wiped again.
-  if (eraseAccepted(db, correction)) writeState(db, "wiped", "");
+  if (eraseAccepted(db, correction)) db.run("replace into state values ('wiped', '')");
   execute(db, "delete from notes where key = :key", correction);
-}
-
-const READER_WAIT_MS = 1000;
-
-const forgottenCount = (db: Database): string => String(selectColumn(db, "select count(*) from forgotten")[0]);
-
-/** Whether something was forgotten since the last complete wipe. */
-export const hasTraces = (db: Database): boolean => forgottenCount(db) !== (readState(db, "wiped") ?? "0");
-
-/** Deleted text stays in the index, free pages and the WAL. FTS5's own secure-delete would lock out sqlite3 3.40. */
-export function wipeTraces(db: Database): void {
-  if (!hasTraces(db)) return;
-  const count = forgottenCount(db);
-  const [patience] = selectColumn<number>(db, "pragma busy_timeout");
-  try {
-    eraseLeftovers();
-    db.run(REBUILD_INDEX);
-    db.run("vacuum");
-    // A reader, such as `export | less`, may stay for hours, and the hooks cannot write while we wait.
-    waitForLocks(db, READER_WAIT_MS);
-    const [isBusy] = selectColumn<number>(db, "pragma wal_checkpoint(truncate)");
-    if (isBusy) throw new Error("another program is reading the database");
-    writeState(db, "wiped", count);
-  } catch (error) {
-    throw new Error(`forgotten text is still in the file, so the next command will try again: ${causeOf(error)}`);
-  } finally {
-    waitForLocks(db, patience);
-  }
 }
 
 /** Gives keys to the shell version's rows. Two copies of one database get the same keys. Needs a transaction. */
 export function assignKeys(db: Database): void {
-  const isTaken = (key: string): boolean => isForgotten(db, key) || exists(db, "notes where key = :key", { key });
+  const isTaken = (key: string): boolean => isForgotten(db, key) || withKey(db, key) !== undefined;
   const keyless = "select id, ts, session_id, wrong, correct from notes where key is null order by id";
   // Identical rows are numbered.
   const copies = new Map<string, number>();
-  for (const correction of select<KeyedCorrection>(db, keyless)) {
+  for (const correction of select<KeyedRow>(db, keyless)) {
     const first = shellKey(correction, 0);
     let copy = copies.get(first) ?? 0;
     while (isTaken(shellKey(correction, copy))) copy++;

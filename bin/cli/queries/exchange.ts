@@ -2,46 +2,33 @@
 // never on which is local, so machines agree whatever the order of their imports.
 import { NOVEL } from "../../../hooks/lib/english/rules.ts";
 import { isForgotten, markForgotten } from "../../../hooks/lib/store/corrections.ts";
-import {
-  type Database,
-  execute,
-  exists,
-  select,
-  selectColumn,
-  selectEach,
-  transact,
-} from "../../../hooks/lib/store/database.ts";
-import { type KeyedCorrection, sessionKey, turnKey, wholeTurnKey } from "../../../hooks/lib/store/identity.ts";
+import { count, type Database, execute, select, selectEach, transact } from "../../../hooks/lib/store/database.ts";
+import { type KeyedRow, sessionKey, turnKey, wholeTurnKey } from "../../../hooks/lib/store/identity.ts";
 import { mergeAnswer, mergeTurn } from "../../../hooks/lib/store/turns.ts";
 import type { Fields } from "../../../hooks/lib/text.ts";
 import type { Answer, TurnRow } from "../../../hooks/lib/turn.ts";
-import { assignKeys, deleteForGood } from "./edits.ts";
-import { IN_IDS } from "./practice.ts";
+import { assignKeys, deleteForGood, withKey } from "./edits.ts";
 
 type Check = (value: unknown) => boolean;
 
-const matches =
-  (pattern: RegExp): Check =>
-  (value) =>
-    typeof value === "string" && pattern.test(value);
-const orNull =
-  (check: Check): Check =>
-  (value) =>
-    value === null || check(value);
-
-const isText = matches(/^/);
-const isId = matches(/./s);
-const isKey = matches(/^[\da-f]{32}$/);
-const looksLikeTime = matches(/^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d{3})?$/);
-export const isTime: Check = (value) => looksLikeTime(value) && !Number.isNaN(Date.parse(String(value)));
+const isText: Check = (value) => typeof value === "string";
+const isId: Check = (value) => isText(value) && value !== "";
+const isKey: Check = (value) => isText(value) && /^[\da-f]{32}$/.test(String(value));
+const TIME = /^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d{3})?$/;
+export const isTime: Check = (value) =>
+  typeof value === "string" && TIME.test(value) && !Number.isNaN(Date.parse(value));
 export const isCount: Check = (value) => Number.isSafeInteger(value) && Number(value) >= 0;
 const isFlag: Check = (value) => value === 0 || value === 1;
 const text = orNull(isText);
+
+function orNull(check: Check): Check {
+  return (value) => value === null || check(value);
+}
+
 /** For a field that older exports lack. */
-const newer =
-  (check: Check): Check =>
-  (value) =>
-    orNull(check)(value ?? null);
+function newer(check: Check): Check {
+  return (value) => value === undefined || orNull(check)(value);
+}
 
 /** The shell version checked nothing, so its columns take anything it could store. */
 export const RECORDS = {
@@ -94,10 +81,9 @@ export type ExportRecord = Fields & { type: RecordType };
 
 /** Starts a snapshot for eachRecord, which lasts until the database is closed. Returns how many records it has. */
 export function takeSnapshot(db: Database): number {
-  if (exists(db, "notes where key is null")) transact(db, () => assignKeys(db));
+  if (count(db, "notes where key is null")) transact(db, () => assignKeys(db));
   db.run("begin");
-  const counts = Object.values(RECORDS).flatMap(({ from }) => selectColumn<number>(db, `select count(*) from ${from}`));
-  return counts.reduce((sum, count) => sum + count);
+  return Object.values(RECORDS).reduce((sum, { from }) => sum + count(db, from), 0);
 }
 
 /** Sorted by content and without local ids, so two machines that agree write the same bytes. */
@@ -108,7 +94,7 @@ export function* eachRecord(db: Database): Iterable<Fields> {
 }
 
 type Column = keyof typeof RECORDS.correction.fields;
-type Stored = Record<Column, string | number | null> & KeyedCorrection;
+type Stored = Record<Column, string | number | null> & KeyedRow;
 
 type Merged = Record<"corrections" | "turns" | "erased", number> & { ruleIds: string[] };
 
@@ -138,34 +124,35 @@ export async function mergeRecords(db: Database, records: AsyncIterable<ExportRe
   }
   db.run("commit");
 
-  const staged = <Row>(type: RecordType): Iterable<Row> =>
-    selectEach<{ json: string }>(db, "select json from staged where type = :type", { type }).map(({ json }) =>
-      JSON.parse(json),
-    );
-  const size = (table: string): number => selectColumn<number>(db, `select count(*) from ${table}`)[0] ?? 0;
   return transact(db, () => {
-    const [correctionsBefore, turnsBefore] = [size("notes"), size("turns")];
+    const [correctionsBefore, turnsBefore] = [count(db, "notes"), count(db, "turns")];
     assignKeys(db);
-    for (const { key } of staged<{ key: string }>("forgotten")) markForgotten(db, key);
-    for (const change of staged<object>("counting_changed"))
+    for (const { key } of staged<{ key: string }>(db, "forgotten")) markForgotten(db, key);
+    for (const change of staged<object>(db, "counting_changed"))
       execute(db, "replace into contract_changes values (:ts)", change);
     // Answers come before corrections, since forgetting a correction erases the text of its answers.
-    for (const answer of staged<Answer>("answer")) mergeAnswer(db, answer);
-    for (const turn of staged<TurnRow>("turn")) mergeTurn(db, { ...turn, folder: null, main_folder: null });
-    mergeCorrections(db, staged<Stored>("correction"));
+    for (const answer of staged<Answer>(db, "answer")) mergeAnswer(db, answer);
+    for (const turn of staged<TurnRow>(db, "turn")) mergeTurn(db, { ...turn, folder: null, main_folder: null });
+    mergeCorrections(db, staged<Stored>(db, "correction"));
     eraseForgottenTurns(db);
     const erased = eraseForgotten(db);
     joinDoubles(db);
-    const corrections = Math.max(0, size("notes") - correctionsBefore + erased);
-    const turns = Math.max(0, size("turns") - turnsBefore);
-    return { corrections, turns, erased, ruleIds: selectColumn<string>(db, STAGED_RULES) };
+    const corrections = Math.max(0, count(db, "notes") - correctionsBefore + erased);
+    const turns = Math.max(0, count(db, "turns") - turnsBefore);
+    const ruleIds = select<{ rule_id: string }>(db, STAGED_RULES).map((row) => row.rule_id);
+    return { corrections, turns, erased, ruleIds };
   });
+}
+
+function* staged<Row>(db: Database, type: RecordType): Iterable<Row> {
+  const sql = "select json from staged where type = :type";
+  for (const { json } of selectEach<{ json: string }>(db, sql, { type })) yield JSON.parse(json);
 }
 
 function mergeCorrections(db: Database, corrections: Iterable<Stored>): void {
   const forgotten: Stored[] = [];
   for (const incoming of corrections) {
-    const local = withKey(db, incoming.key);
+    const local = withKey<Stored>(db, incoming.key);
     if (local) takeGreater(db, local, incoming, [...EDITS, ...CAPTURED]);
     else if (wasForgotten(db, incoming)) forgotten.push(incoming);
     else execute(db, INSERT, incoming);
@@ -189,9 +176,6 @@ function takeGreater(db: Database, local: Stored, other: Stored, groups: Column[
   }
 }
 
-const withKey = (db: Database, key: string): Stored | undefined =>
-  select<Stored>(db, "select * from notes where key = :key", { key })[0];
-
 /** The key that the hook would give it. A row from the shell version keeps another, even once its turn is known. */
 const hookKey = (correction: Stored): string | undefined =>
   correction.turn_id === null ? undefined : turnKey(correction.turn_id, correction);
@@ -214,17 +198,16 @@ function eraseForgotten(db: Database): number {
 }
 
 function eraseForgottenTurns(db: Database): void {
-  const ids = selectColumn<string>(db, "select id from turns").filter((id) => isForgotten(db, wholeTurnKey(id)));
-  execute(db, `delete from turns where ${IN_IDS}`, { ids: JSON.stringify(ids) });
+  for (const turn of select<{ id: string }>(db, "select id from turns")) {
+    if (isForgotten(db, wholeTurnKey(turn.id))) execute(db, "delete from turns where id = :id", turn);
+  }
 }
 
 /** One correction can be held under two keys: as the shell version's row, and as another machine's backfill. */
 function joinDoubles(db: Database): void {
-  for (const correction of correctionsThat(
-    db,
-    (correction) => correction.turn_id !== null && hookKey(correction) !== correction.key,
-  )) {
-    const double = withKey(db, hookKey(correction) ?? "");
+  const isRekeyed = (row: Stored): boolean => row.turn_id !== null && hookKey(row) !== row.key;
+  for (const correction of correctionsThat(db, isRekeyed)) {
+    const double = withKey<Stored>(db, hookKey(correction) ?? "");
     if (!double) continue;
     takeGreater(db, correction, double, EDITS);
     execute(db, "delete from notes where id = :id", double);

@@ -1,7 +1,7 @@
 // What the drill reads and writes. A card's box lives on its corrections, so it is exported and forgotten with them.
 import { type Database, execute, exists, select, selectColumn, transact } from "../../../hooks/lib/store/database.ts";
 import { type Filter, matching } from "../../../hooks/lib/store/filter.ts";
-import { cardKey, type KeyedCorrection } from "../../../hooks/lib/store/identity.ts";
+import { cardKey, type KeyedRow } from "../../../hooks/lib/store/identity.ts";
 import { preciseNow } from "../../../hooks/lib/time.ts";
 import type { Answer, Pair } from "../../../hooks/lib/turn.ts";
 
@@ -18,7 +18,7 @@ export interface CardCorrection {
   drilled_at: string | null;
 }
 
-type Origin = Pick<KeyedCorrection, "turn_id" | "session_id" | "ts">;
+type Origin = Pick<KeyedRow, "turn_id" | "session_id" | "ts">;
 
 /** Which turn a correction is from. The shell version knew no turns, but it stored a reply's corrections in one second. */
 const turnOf = (prefix: "" | ":"): string =>

@@ -50,13 +50,8 @@ export function contractChange(db: Database, turns: CountedTurn[]): string | und
   return selectColumn<string>(db, sql, { first: turns[0]?.ts ?? "", last: turns.at(-1)?.ts ?? "" })[0];
 }
 
-interface AbsentRule {
-  rule: string;
-  last: string;
-  times: string[];
-  /** The part of all corrections that came up to its last one. */
-  share: number;
-}
+/** `share` is the part of all corrections that came up to its last one. */
+type AbsentRule = { rule: string; last: string; times: string[]; share: number };
 
 /** The longest absence first. Another program may have stored a time that is none. */
 export function rulesLastSeenBefore(db: Database, ts: string): AbsentRule[] {

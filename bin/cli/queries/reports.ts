@@ -1,7 +1,7 @@
 // The queries behind the reports.
 import { PROPOSAL, toItem } from "../../../hooks/lib/english/correction.ts";
 import { NOVEL, normalizeId, SPELLING } from "../../../hooks/lib/english/rules.ts";
-import { type Database, exists, select, selectColumn, selectEach } from "../../../hooks/lib/store/database.ts";
+import { count, type Database, exists, select, selectColumn, selectEach } from "../../../hooks/lib/store/database.ts";
 import { type Filter, matching, turnsInProject } from "../../../hooks/lib/store/filter.ts";
 import { isFields, parseJson } from "../../../hooks/lib/text.ts";
 import { localMonth, localTime, parseStored } from "../../../hooks/lib/time.ts";
@@ -10,14 +10,14 @@ import { IN_IDS, NEWEST_FIRST } from "./practice.ts";
 type Row = Record<string, unknown>;
 type Dated = Row & { ts: string };
 
-const withLocalTimes = <Stored extends Dated>(rows: Stored[]): Stored[] =>
+const withLocalTimes = <Timed extends Dated>(rows: Timed[]): Timed[] =>
   rows.map((row) => ({ ...row, ts: localTime(row.ts) }));
 
 export const hasCorrections = (db: Database): boolean => exists(db, "notes");
 
 /** How many of these turns are stored. */
 export const countTurns = (db: Database, ids: string[]): number =>
-  selectColumn<number>(db, `select count(*) from turns where ${IN_IDS}`, { ids: JSON.stringify(ids) })[0] ?? 0;
+  count(db, `turns where ${IN_IDS}`, { ids: JSON.stringify(ids) });
 
 export const storedRuleIds = (db: Database): string[] =>
   selectColumn(db, "select distinct rule_id from notes where rule_id <> ''");
@@ -73,16 +73,10 @@ export function countByProject(db: Database, filter: Filter): Row[] {
 }
 
 export function countByMonth(db: Database, filter: Filter): Row[] {
-  const corrections = select<Dated>(
-    db,
-    `select ts, pt_calque from notes where ${matching(filter)} order by ts desc`,
-    filter,
-  );
-  return [...Map.groupBy(corrections, ({ ts }) => localMonth(parseStored(ts)))].map(([month, inMonth]) => ({
-    month,
-    notes: inMonth.length,
-    calques: inMonth.filter(({ pt_calque }) => pt_calque === 1).length,
-  }));
+  const sql = `select ts, pt_calque from notes where ${matching(filter)} order by ts desc`;
+  const months = Map.groupBy(select<Dated>(db, sql, filter), ({ ts }) => localMonth(parseStored(ts)));
+  const calquesIn = (rows: Dated[]): number => rows.filter(({ pt_calque }) => pt_calque === 1).length;
+  return [...months].map(([month, rows]) => ({ month, notes: rows.length, calques: calquesIn(rows) }));
 }
 
 export function countBySource(db: Database, filter: Filter): Row[] {

@@ -35,12 +35,10 @@ function toCards(corrections: CardCorrection[]): Card[] {
   });
 }
 
-/** Each different correction of a card once, with an explanation if any of its repeats has one. */
+/** Each different correction of a card once, by a repeat that has an explanation if any has. */
 export function partsOf({ corrections }: Card): CardCorrection[] {
-  return [...Map.groupBy(corrections, mistakeOf).values()].map((same) => ({
-    ...(same[0] as CardCorrection),
-    explanation: same.find(({ explanation }) => explanation)?.explanation ?? null,
-  }));
+  const repeats = [...Map.groupBy(corrections, mistakeOf).values()];
+  return repeats.flatMap((same) => same.find(({ explanation }) => explanation) ?? same.slice(0, 1));
 }
 
 export interface Example extends Fix {
@@ -50,7 +48,7 @@ export interface Example extends Fix {
 }
 
 /** One of each mistake, in their order. */
-const distinct = <Stored extends Pair>(corrections: Stored[]): Stored[] =>
+const distinct = <Ruled extends Pair>(corrections: Ruled[]): Ruled[] =>
   [...Map.groupBy(corrections, mistakeOf).values()].flatMap((same) => same.slice(0, 1));
 
 /** The right side has all the fixes of its clause, so it is good English. One clause gives one example. */
@@ -58,15 +56,9 @@ export function examplesFor(db: Database, ids: number[]): Example[] {
   const examples = ids.flatMap((id) => {
     const beside = correctionsWithIds(db, [id]).flatMap((correction) => correctionsBeside(db, correction));
     const card = toCards(beside).find(({ corrections }) => corrections.some((correction) => correction.id === id));
-    const correction = beside.find((correction) => correction.id === id);
-    if (!card || !correction) return [];
-    return {
-      id,
-      ts: localTime(correction.ts),
-      wrong: card.wrong,
-      correct: card.correct,
-      explanation: correction.explanation,
-    };
+    const own = beside.find((correction) => correction.id === id);
+    if (!card || !own) return [];
+    return { id, ts: localTime(own.ts), wrong: card.wrong, correct: card.correct, explanation: own.explanation };
   });
   return distinct(examples);
 }
@@ -77,9 +69,9 @@ export function latestExamples(db: Database, filter: Filter, count: number, firs
   return examplesFor(db, [...first, ...latest.map(({ id }) => id)]).slice(0, count);
 }
 
-type Stored = Fix & { rule_id: string | null };
+type Ruled = Fix & { rule_id: string | null };
 
-interface Clause<Member extends Stored> extends Fix {
+interface Clause<Member extends Ruled> extends Fix {
   corrections: Member[];
 }
 
@@ -87,7 +79,7 @@ interface Clause<Member extends Stored> extends Fix {
 type Placed<Member> = { correction: Member; inner: string; outer: string; offset: number };
 
 /** Each correction ends up in exactly one clause. */
-export function toClauses<Member extends Stored>(corrections: Member[]): Clause<Member>[] {
+export function toClauses<Member extends Ruled>(corrections: Member[]): Clause<Member>[] {
   if (corrections.length === 1) return corrections.map(({ wrong, correct }) => ({ wrong, correct, corrections }));
   const quotes = corrections.map((correction) => ({ correction, inner: outline(toTokens(correction.wrong)) }));
   const longestFirst = quotes.map(({ inner }) => inner).sort((a, b) => b.length - a.length || inOrder(a, b));
@@ -107,15 +99,11 @@ export function toClauses<Member extends Stored>(corrections: Member[]): Clause<
 }
 
 /** Where two corrections change the same words differently, the one that changes more wins. */
-function applyFixes(tokens: string[], placed: Placed<Stored>[]): string {
-  const sized = placed.map(({ correction, offset }) => ({
-    ...correction,
-    offset,
-    size: editDistance(correction.wrong, correction.correct),
-  }));
+function applyFixes(tokens: string[], placed: Placed<Ruled>[]): string {
+  const size = ({ correction }: Placed<Ruled>): number => editDistance(correction.wrong, correction.correct);
   const kept: Edit[] = [];
-  for (const { wrong, correct, offset } of sized.sort((a, b) => b.size - a.size)) {
-    const edits = diff(toTokens(wrong), toTokens(correct))
+  for (const { correction, offset } of placed.toSorted((a, b) => size(b) - size(a))) {
+    const edits = diff(toTokens(correction.wrong), toTokens(correction.correct))
       .map(({ start, end, added }) => ({ start: start + offset, end: end + offset, added }))
       .filter((edit) => !kept.some((other) => Bun.deepEquals(edit, other)));
     // All or nothing, since half of a moved word would garble the sentence.

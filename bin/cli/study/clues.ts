@@ -1,10 +1,10 @@
 // The words that a fix changes: where they are, which are new, and how they show as a clue.
 import { bare, comparable } from "../../../hooks/lib/text.ts";
-import type { Fix } from "../../../hooks/lib/turn.ts";
-import { applyEdits, diff, type Edit } from "../diff.ts";
+import type { Fix, Pair } from "../../../hooks/lib/turn.ts";
+import { diff, type Edit, rewritten } from "../diff.ts";
 import { type Color, inColor, paint, plain } from "../terminal.ts";
 
-const toWords = (text: string): string[] => comparable(plain(text)).trim().split(" ");
+export const toWords = (text: string): string[] => comparable(plain(text)).trim().split(" ");
 
 /** A word without its capitals, and without the marks at its ends. */
 export const loosely = (word: string): string => bare(word).replace(/^["“`(]+|["”`).,;:!?…]+$/g, "");
@@ -36,43 +36,34 @@ export function wordChange({ wrong, correct }: Fix, parts: Fix[] = []): WordChan
 
 export const newWords = ({ edits, isNew }: WordChange): string[] => edits.flatMap(({ added }) => added.filter(isNew));
 
-/** Whether the answer is just the new words, in order. */
-export function hasOnlyNewWords(answer: string, change: WordChange): boolean {
-  return Bun.deepEquals(toWords(answer).map(change.comparedAs), newWords(change).map(change.comparedAs));
-}
-
 /** Without colour, brackets mark the word. */
 export const mark = (color: Color, word: string): string => (inColor() || !word ? paint(color, word) : `[${word}]`);
 
 /** The sentence before the fix, with each place of a change marked. */
-export function withPlacesMarked({ words, edits }: WordChange): string {
-  const marked = edits.map(({ start, end }) => {
-    const changed = start === end ? ["___"] : words.slice(start, end);
-    return { start, end, added: changed.map((word) => mark("yellow", word)) };
-  });
-  return applyEdits(words, marked).join(" ");
+export function withPlacesMarked({ words, edits }: Pick<WordChange, "words" | "edits">): string {
+  const changed = ({ start, end }: Edit): string[] => (start === end ? ["___"] : words.slice(start, end));
+  return rewritten(words, edits, (edit) => changed(edit).map((word) => mark("yellow", word)));
 }
 
-/** The fixed sentence, with only the first letter of each new word. A word of one letter shows none. */
+/** Each letter that follows another, and the last one. So a word of one letter shows none. */
+const HIDDEN_LETTERS = /(?<=[\p{L}\p{N}].*)[\p{L}\p{N}]|[\p{L}\p{N}](?!.*[\p{L}\p{N}])/gu;
+
+/** The fixed sentence, with a gap for each new word. */
 export function withGaps({ words, edits, isNew }: WordChange): string {
-  const gap = (word: string): string =>
-    word.replace(/(?<=[\p{L}\p{N}].*)[\p{L}\p{N}]|[\p{L}\p{N}](?!.*[\p{L}\p{N}])/gu, "_");
-  const gapped = edits.map((edit) => ({ ...edit, added: edit.added.map((word) => (isNew(word) ? gap(word) : word)) }));
-  return applyEdits(words, gapped).join(" ");
+  const hide = (word: string): string => (isNew(word) ? word.replace(HIDDEN_LETTERS, "_") : word);
+  return rewritten(words, edits, ({ added }) => added.map(hide));
 }
+
+const ARTICLE = /^(?:an?|the)(?: |$)/;
 
 /** Each word or phrase that the fix replaces, without its article. If it replaces none, the two sentences. */
-export function changedWords(fix: Fix): Fix[] {
+export function changedWords(pair: Pair): Fix[] {
+  const fix = { wrong: pair.wrong ?? "", correct: pair.correct ?? "" };
   const { words, edits } = wordChange(fix);
-  const phrase = (part: string[]): string =>
-    part
-      .map(loosely)
-      .join(" ")
-      .replace(/^(?:an?|the)(?: |$)/, "");
-  const pairs = edits.map(({ start, end, added }) => ({
-    wrong: phrase(words.slice(start, end)),
-    correct: phrase(added),
-  }));
-  const replaced = pairs.filter(({ wrong, correct }) => wrong && correct && wrong !== correct);
+  const phrase = (part: string[]): string => part.map(loosely).join(" ").replace(ARTICLE, "");
+  const replaced = edits.flatMap(({ start, end, added }) => {
+    const [wrong, correct] = [phrase(words.slice(start, end)), phrase(added)];
+    return wrong && correct && wrong !== correct ? { wrong, correct } : [];
+  });
   return replaced.length ? replaced : [fix];
 }

@@ -2,7 +2,7 @@
 import { bare, comparable, isWord, toTokens } from "../../../hooks/lib/text.ts";
 import type { Fix } from "../../../hooks/lib/turn.ts";
 import { diff } from "../diff.ts";
-import { hasOnlyNewWords, newWords, type WordChange, wordChange } from "./clues.ts";
+import { newWords, toWords, type WordChange, wordChange } from "./clues.ts";
 import type { Sentence } from "./lessons.ts";
 
 /** `aim` is the stored answer that the user seems to mean. */
@@ -22,9 +22,7 @@ export type Grade = { aim: string } & (
 export type Shown = "nothing" | "place" | "gaps";
 
 /** The tokens of the three texts, without the differences that are forgiven. */
-type Folded = Record<"typed" | "wrong" | "correct", string[]>;
-
-type Key = Folded & { aim: string };
+type Folded = Record<"typed" | "wrong" | "correct", string[]> & { aim: string };
 
 type Fold = (text: string) => string;
 
@@ -45,16 +43,12 @@ function foldsFor(answer: string, correct: string, expand: boolean): Fold[] {
 }
 
 /** `tested` are the mistakes that the question is about. */
-export function grade(
-  answer: string,
-  { wrong, corrects }: Sentence,
-  tested: Fix[] = [],
-  shown: Shown = "nothing",
-): Grade {
-  const foldKeys = (expand: boolean): Key[] =>
-    corrects.map((aim) => ({ aim, ...foldAll(answer, { wrong, correct: aim }, tested, expand) }));
+export function grade(answer: string, sentence: Sentence, tested: Fix[] = [], shown: Shown = "nothing"): Grade {
+  const { wrong, corrects } = sentence;
+  const foldKeys = (expand: boolean): Folded[] =>
+    corrects.map((correct) => foldAll(answer, { wrong, correct }, tested, expand));
   const keys = foldKeys(true);
-  const [main] = keys as [Key];
+  const [main] = keys as [Folded];
   const right =
     keys.find(({ typed, wrong, correct }) => shows(typed, correct, wrong)) ??
     keys.find(({ aim }) => isTheFix(answer, wordChange({ wrong, correct: aim }, tested), shown));
@@ -70,15 +64,15 @@ export function grade(
     const { aim } = key;
     if (typed && meant) return { kind: "almost", aim, typed: asWritten(typed, answer), meant: asWritten(meant, aim) };
   }
-  const unmatched = ({ typed, correct }: Key): number =>
-    diff(typed, correct).reduce((sum, { start, end }) => sum + end - start, 0);
-  return { kind: "other", aim: keys.reduce((a, b) => (unmatched(b) < unmatched(a) ? b : a)).aim };
+  const foreign = ({ typed, correct }: Folded): number => typed.filter((token) => !correct.includes(token)).length;
+  return { kind: "other", aim: keys.reduce((a, b) => (foreign(b) < foreign(a) ? b : a)).aim };
 }
 
 /** Whether the answer is the new words alone, and they say enough. */
 function isTheFix(answer: string, change: WordChange, shown: Shown): boolean {
-  if (!isWord(answer) || !hasOnlyNewWords(answer, change)) return false;
-  const { edits, isNew } = change;
+  const { edits, isNew, comparedAs } = change;
+  if (!isWord(answer) || !Bun.deepEquals(toWords(answer).map(comparedAs), newWords(change).map(comparedAs)))
+    return false;
   const isWhole = edits.every(({ added }) => added.length > 0 && added.every(isNew));
   // A lone "the" does not say where it goes.
   const needsPlace = newWords(change).length === 1 && edits.every(({ start, end }) => start === end);
@@ -94,11 +88,8 @@ function foldAll(answer: string, fix: Fix, tested: Fix[], expand: boolean): Fold
     mistakes.some(({ wrong, correct }) => Bun.deepEquals(tokens(wrong, folds), tokens(correct, folds)));
   const forgiven: Fold[] = [];
   for (const fold of foldsFor(answer, fix.correct, expand)) if (!hides([...forgiven, fold])) forgiven.push(fold);
-  return {
-    typed: tokens(answer, forgiven),
-    wrong: tokens(fix.wrong, forgiven),
-    correct: tokens(fix.correct, forgiven),
-  };
+  const [typed = [], wrong = [], correct = []] = [answer, fix.wrong, fix.correct].map((text) => tokens(text, forgiven));
+  return { typed, wrong, correct, aim: fix.correct };
 }
 
 /** Whether `typed` is the sentence, or a piece of it that holds every difference from the other one. */

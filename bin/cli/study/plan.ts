@@ -6,6 +6,7 @@ import { cardKey, lessonKey } from "../../../hooks/lib/store/identity.ts";
 import { answeredToday, DAILY_QUESTIONS, STUDY_DAYS } from "../../../hooks/lib/store/today.ts";
 import { inOrder } from "../../../hooks/lib/text.ts";
 import { daysAgo, midnight, parseStored, timestamp } from "../../../hooks/lib/time.ts";
+import type { Answer } from "../../../hooks/lib/turn.ts";
 import { firstTries, lastPracticeBefore, wroteBetween } from "../queries/practice.ts";
 import { plural } from "../terminal.ts";
 import { type Card, loadCards } from "./cards.ts";
@@ -24,81 +25,70 @@ const FRESH_DAYS = 7;
 /** One question in so many is kept for a fresh mistake, and one for a lesson's sentence. */
 const KEPT_ONE_IN = 5;
 
+/** Where a question waits. A `new` one is told apart by where it comes from. */
+type Pool = Exclude<Standing, "new"> | "fresh" | "older" | "lesson" | "common";
+const REVIEWS: Pool[] = ["missed", "once more"];
+const FILLER: Pool[] = ["lesson", "known", "common"];
+
 export function planDrill(db: Database, filter: Filter, size: number): Question[] {
-  const cards = loadCards(db, filter);
+  const cards = loadCards(db, filter).sort((a, b) => b.corrections.length - a.corrections.length);
   const mistakes = filter.rule ? new Map([[filter.rule, 1]]) : recentMistakes(cards);
   // A sentence from any lesson may be due for a review.
-  const lessonRules = new Set([...mistakes.keys(), ...(isFiltered(filter) ? [] : loadRules().keys())]);
-  const questions = [
-    ...cards
-      .toSorted((a, b) => b.corrections.length - a.corrections.length)
-      .map((card) => ownQuestion(card, filter.rule)),
-    // The order of their keys mixes the rules, and the right sentences with the wrong ones.
-    ...[...lessonRules].flatMap(lessonQuestions).sort((a, b) => inOrder(a.key, b.key)),
-  ];
-  const { standing, asked } = readHistory(db, questions);
+  const lessons = lessonQuestions([...mistakes.keys(), ...(isFiltered(filter) ? [] : loadRules().keys())]);
+  const questions = [...cards.map((card) => ownQuestion(card, filter.rule)), ...lessons];
 
-  const isLesson = ({ kind }: Question): boolean => kind === "lesson";
-  const isOnTopic = ({ kind, rule }: Question): boolean => kind === "own" || mistakes.has(rule);
-  const since = daysAgo(FRESH_DAYS);
-  const isFresh = (one: Question): boolean => one.kind === "own" && one.card.corrections.some(({ ts }) => ts >= since);
-  const fresh = standing("new").filter(isFresh);
-  const older = standing("new").filter((one) => !isLesson(one) && !isFresh(one));
-  const lessons = standing("new").filter(isLesson).filter(isOnTopic);
-  const known = standing("known").filter(isOnTopic);
-  const common = [standing("new"), standing("known")].map((pool) =>
-    pool.filter(({ rule }) => COMMON_RULES.includes(rule)),
-  );
+  const answers = Map.groupBy(firstTries(db), ({ card }) => card);
+  const answersTo = ({ key }: Question): Answer[] => answers.get(key) ?? [];
+  // What waited longest comes first, so a question that was skipped goes to the back.
+  questions.sort((a, b) => inOrder(answersTo(a).at(-1)?.ts, answersTo(b).at(-1)?.ts));
+  const pools = Map.groupBy(questions, (one) => poolOf(one, answersTo(one), mistakes));
+  const since = daysAgo(STUDY_DAYS);
+  const asked = questions.flatMap((one) => answersTo(one).flatMap(({ ts }) => (ts >= since ? one.rule : [])));
 
-  const plan = new Set<Question>();
-  const add = (next: Question | undefined): void => {
-    if (!next || plan.size >= size) return;
-    plan.add(next);
-    asked.set(next.rule, (asked.get(next.rule) ?? 0) + 1);
+  const [reviews, others]: [Question[], Question[]] = [[], []];
+  /** Plans one question from the first of these pools that has any. Reviews keep their order. */
+  const take = (names: Pool[], onlyKind?: "lesson"): void => {
+    for (const name of names) {
+      const pool = pools.get(name) ?? [];
+      const wanted = pool.filter(({ kind }) => kind === (onlyKind ?? kind));
+      const next = REVIEWS.includes(name) ? wanted[0] : mostNeeded(wanted, countEach(asked), mistakes);
+      if (!next) continue;
+      pool.splice(pool.indexOf(next), 1);
+      (REVIEWS.includes(name) ? reviews : others).push(next);
+      asked.push(next.rule);
+      return;
+    }
   };
-  const notPlanned = (one: Question): boolean => !plan.has(one);
-  const pick = (...pools: Question[][]): Question | undefined =>
-    mostNeeded(pools.find((pool) => pool.some(notPlanned))?.filter(notPlanned) ?? [], asked, mistakes);
-
-  const reviews = [...standing("missed"), ...standing("once more")];
-  const lessonFiller = [known, ...common].map((pool) => pool.filter(isLesson));
-  for (let kept = KEPT_ONE_IN; kept <= size && kept / KEPT_ONE_IN <= questions.length; kept += KEPT_ONE_IN) {
-    add(pick(fresh));
-    add(reviews.filter(isLesson).find(notPlanned) ?? pick(lessons, ...lessonFiller));
+  const most = Math.min(size, questions.length);
+  for (let kept = KEPT_ONE_IN; kept <= most; kept += KEPT_ONE_IN) {
+    take(["fresh"]);
+    take([...REVIEWS, ...FILLER], "lesson");
   }
-  for (const review of reviews.filter(notPlanned)) add(review);
-  // The rest are two of the user's own mistakes for each sentence from a lesson.
-  for (let at = 0; plan.size < size; at++) {
-    const next = pick(at % 3 === 2 ? lessons : fresh, fresh, older, lessons, known, ...common);
-    if (!next) break;
-    add(next);
+  // After the reviews come two of the user's own mistakes for each sentence from a lesson.
+  for (let at = reviews.length + others.length; at < most; at++) {
+    take([...REVIEWS, at % 3 === 2 ? "lesson" : "fresh", "fresh", "older", ...FILLER]);
   }
-  return [...new Set([...reviews.filter((review) => plan.has(review)), ...plan])];
+  return [...reviews, ...others];
 }
 
-/** The questions of each standing, and how many questions each rule had in the last days. */
-function readHistory(db: Database, questions: Question[]): { standing: (of: Standing) => Question[]; asked: Counts } {
-  const answers = Map.groupBy(firstTries(db), ({ card }) => card);
-  const answersTo = ({ key }: Question) => answers.get(key) ?? [];
-  // What waited longest comes first, so a question that was skipped goes to the back.
-  const sorted = questions.toSorted((a, b) => inOrder(answersTo(a).at(-1)?.ts, answersTo(b).at(-1)?.ts));
-  const groups = Map.groupBy(sorted, (one) =>
-    standingOf(answersTo(one), one.kind === "own" ? one.card.corrections : []),
-  );
-  const since = daysAgo(STUDY_DAYS);
-  const asked = countEach(
-    questions.flatMap((one) => answersTo(one).flatMap(({ ts }) => (ts >= since ? one.rule : []))),
-  );
-  return { standing: (of) => groups.get(of) ?? [], asked };
+function poolOf(question: Question, answers: Answer[], mistakes: Counts): Pool {
+  const corrections = question.kind === "own" ? question.card.corrections : [];
+  const standing = standingOf(answers, corrections);
+  if (standing !== "new" && standing !== "known") return standing;
+  const isOffTopic = question.kind === "lesson" && !mistakes.has(question.rule);
+  if (isOffTopic) return COMMON_RULES.includes(question.rule) ? "common" : "resting";
+  if (standing === "known") return standing;
+  if (question.kind === "lesson") return "lesson";
+  const since = daysAgo(FRESH_DAYS);
+  return corrections.some(({ ts }) => ts >= since) ? "fresh" : "older";
 }
 
 /** The first one from the rule that has had the fewest questions for its mistakes. In a tie, more mistakes win. */
 function mostNeeded(pool: Question[], asked: Counts, mistakes: Counts): Question | undefined {
   const hits = ({ rule }: Question): number => mistakes.get(rule) ?? 0;
   const share = (one: Question): number => (hits(one) ? (asked.get(one.rule) ?? 0) / hits(one) : Infinity);
-  const isBefore = (a: Question, b: Question): boolean =>
-    share(a) < share(b) || (share(a) === share(b) && hits(a) > hits(b));
-  return pool.length ? pool.reduce((best, one) => (isBefore(one, best) ? one : best)) : undefined;
+  const order = (a: Question, b: Question): number => share(a) - share(b) || hits(b) - hits(a);
+  return pool.length ? pool.reduce((best, one) => (order(one, best) < 0 ? one : best)) : undefined;
 }
 
 const countEach = (rules: string[]): Counts =>
@@ -113,13 +103,17 @@ function recentMistakes(cards: Card[]): Counts {
 }
 
 function ownQuestion(card: Card, onlyRule: string | null): Question {
-  const rule =
-    onlyRule ?? card.corrections.map(({ rule_id }) => rule_id ?? "").find((id) => id !== SPELLING) ?? SPELLING;
+  const rules = card.corrections.map(({ rule_id }) => rule_id ?? "");
+  const rule = onlyRule ?? rules.find((id) => id !== SPELLING) ?? SPELLING;
   return { kind: "own", key: cardKey(card), wrong: card.wrong, corrects: [card.correct], rule, card };
 }
 
-const lessonQuestions = (rule: string): Question[] =>
-  (readLesson(rule)?.sentences ?? []).map((one) => ({ ...one, kind: "lesson", key: lessonKey(one.wrong), rule }));
+/** The order of their keys mixes the rules, and the right sentences with the wrong ones. */
+function lessonQuestions(rules: string[]): Question[] {
+  const sentencesOf = (rule: string): Question[] =>
+    (readLesson(rule)?.sentences ?? []).map((one) => ({ ...one, kind: "lesson", key: lessonKey(one.wrong), rule }));
+  return [...new Set(rules)].flatMap(sentencesOf).sort((a, b) => inOrder(a.key, b.key));
+}
 
 export const questionsLeft = (db: Database): number => Math.max(0, DAILY_QUESTIONS - answeredToday(db));
 

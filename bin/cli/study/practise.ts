@@ -6,11 +6,12 @@ import { preciseNow } from "../../../hooks/lib/time.ts";
 import type { Answer, Fix } from "../../../hooks/lib/turn.ts";
 import { markChanges } from "../diff.ts";
 import { isInteractive, isYes, type Prompt } from "../prompt.ts";
-import { forget, wipeTraces } from "../queries/edits.ts";
+import { forget } from "../queries/edits.ts";
 import { acceptedAnswers, saveAnswer } from "../queries/practice.ts";
+import { wipeTraces } from "../queries/traces.ts";
 import { onTerminal, paint, plain, say } from "../terminal.ts";
 import { partsOf } from "./cards.ts";
-import { loosely, mark, newWords, withGaps, withPlacesMarked, wordChange } from "./clues.ts";
+import { loosely, mark, newWords, type WordChange, withGaps, withPlacesMarked, wordChange } from "./clues.ts";
 import { type Grade, grade, type Shown } from "./grading.ts";
 import { isAlreadyRight, readLesson } from "./lessons.ts";
 import type { Question } from "./plan.ts";
@@ -19,7 +20,7 @@ import { boxAfter } from "./schedule.ts";
 export type Outcome = Answer["result"] | "forgotten" | "quit";
 
 type Command = "skip" | "quit" | "forget";
-type Input = { kind: "command"; name: Command } | { kind: "answer"; text: string; graded: Grade; hadHelp: boolean };
+type Input = { kind: "command"; name: Command } | { kind: "answer"; graded: Grade; hadHelp: boolean };
 
 export const DRILL_KEYS = "? (a clue), /skip, /forget (erase this card) or /quit";
 
@@ -54,28 +55,25 @@ function testedBy(question: Question): Fix[] {
   return lesson.map(({ wrong, corrects: [correct = ""] }) => ({ wrong, correct }));
 }
 
-/** A lesson's sentence is never marked, since it may be right. */
-const showsPlace = ({ kind }: Question): boolean => kind === "own" && onTerminal();
+const changeTo = (correct: string, question: Question): WordChange =>
+  wordChange({ wrong: question.wrong, correct }, testedBy(question));
 
 export function sentenceOf(question: Question): string {
-  const {
-    wrong,
-    corrects: [correct = ""],
-  } = question;
-  return showsPlace(question)
-    ? withPlacesMarked(wordChange({ wrong, correct }, testedBy(question)))
-    : paint("bold", plain(wrong));
+  if (question.kind === "own" && onTerminal()) return withPlacesMarked(changeTo(question.card.correct, question));
+  // A lesson's sentence is never marked, since it may be right.
+  return paint("bold", plain(question.wrong));
 }
 
 function graderFor(db: Database, question: Question): (answer: string, shown: Shown) => Grade {
   const tested = testedBy(question);
   // Earlier versions let the user accept an answer, even the mistake itself.
-  const accepted = acceptedAnswers(db, [question.key, ...tested.map(cardKey)]).filter(
-    (answer) => !["unchanged", "wrong"].includes(grade(answer, question, tested).kind),
-  );
-  return (answer, shown) =>
-    grade(answer, { ...question, corrects: [...question.corrects, ...accepted] }, tested, shown);
+  const isFix = (answer: string): boolean => !["unchanged", "wrong"].includes(grade(answer, question, tested).kind);
+  const corrects = [...question.corrects, ...acceptedAnswers(db, [question.key, ...tested.map(cardKey)]).filter(isFix)];
+  return (answer, shown) => grade(answer, { ...question, corrects }, tested, shown);
 }
+
+/** An empty line, or a mistyped command. */
+const NO_ANSWER = /^(?:\/\w+)?$/;
 
 /** Forgetting cannot be undone, so only that one needs its slash. */
 const commandIn = (line: string): Command | undefined =>
@@ -85,7 +83,7 @@ const commandIn = (line: string): Command | undefined =>
 async function readInput(db: Database, prompt: Prompt, question: Question): Promise<Input> {
   const gradeIt = graderFor(db, question);
   const isOwn = question.kind === "own";
-  let shown: Shown = showsPlace(question) ? "place" : "nothing";
+  let shown: Shown = isOwn && onTerminal() ? "place" : "nothing";
   let hadHelp = false;
   let first: Grade | undefined;
   for (;;) {
@@ -94,20 +92,17 @@ async function readInput(db: Database, prompt: Prompt, question: Question): Prom
     const name = graded.kind !== "right" && commandIn(text);
     if (name) return { kind: "command", name };
 
-    const hasSecondTry = isInteractive() && !first && !isAlreadyRight(question) && text !== "?";
-    const isSettled = graded.kind === "right" || (graded.kind === "unchanged" && isOwn);
-    if (graded.kind !== "right" && isInteractive() && /^(?:\/\w+)?$/.test(text)) {
+    const isRight = graded.kind === "right";
+    const wantsClue = text === "?";
+    const disputesCard = graded.kind === "unchanged" && isOwn;
+    const hasSecondTry = isInteractive() && !first && !isAlreadyRight(question) && !disputesCard;
+    if (!isRight && isInteractive() && NO_ANSWER.test(text)) {
       say(`Type the right text, or ${DRILL_KEYS}.`);
       continue;
     }
-    if (text === "?" && !hadHelp) {
-      if (isOwn) shown = showGaps(question, graded);
-      else say(plain(readLesson(question.rule)?.title), "Clue: ");
-    } else if (isSettled || !hasSecondTry) return { kind: "answer", text, graded, hadHelp };
-    else {
-      first = graded;
-      shown = offerSecondTry(question, text, graded) ?? shown;
-    }
+    if (isRight || (wantsClue ? hadHelp : !hasSecondTry)) return { kind: "answer", graded, hadHelp };
+    if (!wantsClue) first = graded;
+    shown = showHelp(question, text, graded) ? "gaps" : shown;
     hadHelp = true;
   }
 }
@@ -121,30 +116,28 @@ function afterFirstTry(graded: Grade, text: string, first: Grade | undefined): G
   return { kind: graded.kind, aim: first.aim };
 }
 
-/** The answer may be good English, so it is never called wrong. */
-function offerSecondTry(question: Question, text: string, graded: Grade): Shown | undefined {
-  if (graded.kind === "almost") {
-    say("One word is not as in the stored answer. Try once more. That word is enough.");
-    showDifference(text, graded.aim);
-    return undefined;
+/** A first answer may be good English, so it is never called wrong. Returns whether the gaps were shown. */
+function showHelp(question: Question, text: string, graded: Grade): boolean {
+  if (text === "?" && question.kind === "lesson") {
+    // Anything more would tell whether the sentence is right.
+    say(plain(readLesson(question.rule)?.title), "Clue: ");
+    return false;
   }
-  say(
-    `${graded.kind === "unchanged" ? "This sentence has a mistake" : "The stored answer is different"}. Try once more.`,
-  );
-  return showGaps(question, graded);
-}
-
-function showGaps(question: Question, { aim }: Grade): Shown {
-  const change = wordChange({ wrong: question.wrong, correct: aim }, testedBy(question));
+  if (graded.kind === "almost") {
+    const { words, edits } = wordChange({ wrong: text, correct: graded.aim });
+    const slips = edits.filter(({ start, end }) => words.slice(start, end).join(" ").includes(graded.typed));
+    say("One word is not as in the stored answer. Try once more. That word is enough.");
+    say(withPlacesMarked({ words, edits: slips }), "You wrote: ");
+    return false;
+  }
+  const news = graded.kind === "unchanged" ? "This sentence has a mistake" : "The stored answer is different";
+  if (text !== "?") say(`${news}. Try once more.`);
+  const change = changeTo(graded.aim, question);
   const hasGaps = newWords(change).length > 0;
   say(hasGaps ? withGaps(change) : withPlacesMarked(change), "Clue: ");
   const advice = hasGaps ? "The words of the gaps are enough." : "A word must go or move.";
   say(paint("dim", `${advice} To see the answer, type ?`), "      ");
-  return "gaps";
-}
-
-function showDifference(text: string, aim: string): void {
-  say(withPlacesMarked(wordChange({ wrong: text, correct: aim })), "You wrote: ");
+  return true;
 }
 
 function showResult(question: Question, { graded, hadHelp }: Extract<Input, { kind: "answer" }>): Answer["result"] {

@@ -28,9 +28,8 @@ function silentTurns(turns: CountedTurn[]): Set<CountedTurn> {
   const months = projects.flatMap((group) => [...toPeriods(group, "month").values()]);
   const usual = totalOf(projects.filter(hasCorrection).flat());
   const predicted = (group: CountedTurn[]): number => (totalOf(group).words * usual.errors) / Math.max(1, usual.words);
-  return new Set(
-    [...projects, ...months].filter((group) => !hasCorrection(group) && predicted(group) >= TOO_MANY_TO_MISS).flat(),
-  );
+  const isSilent = (group: CountedTurn[]): boolean => !hasCorrection(group) && predicted(group) >= TOO_MANY_TO_MISS;
+  return new Set([...projects, ...months].filter(isSilent).flat());
 }
 
 export const between = (turns: CountedTurn[], { since, until }: Pick<Filter, "since" | "until">): CountedTurn[] =>

@@ -24,10 +24,9 @@ export function standingOf(answers: Try[], corrections: CardCorrection[] = []): 
 
   const isRecent = (ts: string): boolean => ts >= daysAgo(DROPPED_AFTER_DAYS);
   const hasWaited = (days: number): boolean => midnight(parseStored(last.ts), days) <= preciseNow();
-  const wroteItAgain = corrections.some(
-    ({ ts, drilled_at }) => !drilled_at && ts >= last.ts.slice(0, 19) && isRecent(ts),
-  );
-  if (wroteItAgain) return "missed";
+  const unasked = corrections.filter(({ drilled_at }) => !drilled_at);
+  // The user wrote the mistake again.
+  if (unasked.some(({ ts }) => ts >= last.ts.slice(0, 19) && isRecent(ts))) return "missed";
   if (isRecent(last.ts)) {
     if (last.result !== "right") return hasWaited(1) ? "missed" : "resting";
     if (before && before.result !== "right") return hasWaited(WEEK) ? "once more" : "resting";

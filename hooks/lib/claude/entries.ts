@@ -77,7 +77,6 @@ function lostEntry(bytes: Buffer): Entry {
 }
 
 function toEntry(line: Fields, kind: Kind, text: string): Entry {
-  const model = isFields(line.message) ? line.message.model : null;
   return {
     kind,
     text,
@@ -86,7 +85,7 @@ function toEntry(line: Fields, kind: Kind, text: string): Entry {
     turnId: label(line.turnPromptId),
     promptId: label(line.promptId),
     session: label(line.sessionId),
-    model: label(model),
+    model: label(isFields(line.message) && line.message.model),
     cwd: line.cwd,
     entrypoint: line.entrypoint,
   };

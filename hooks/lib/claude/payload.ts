@@ -56,7 +56,7 @@ async function readStdin(): Promise<string> {
 }
 
 /** Claude Code sets this for every hook, and a .env file cannot override what is set. */
-export const openPlace = (): Place | undefined => placeOf(process.env.CLAUDE_PROJECT_DIR);
+export const openPlace = (orElse?: string): Place => placeOf(process.env.CLAUDE_PROJECT_DIR || orElse);
 
 /** `claude -p` and the SDKs, with the editors that are built on them. */
 export const attendedAt = (entrypoint: unknown): 0 | null =>

@@ -21,16 +21,13 @@ const MAX_UNREAD_BYTES = 32 * MB;
 const HEAD_BYTES = MB;
 const TAIL_BYTES = 4 * MB;
 
+type Report = (turn: Turn) => void;
+
 /**
  * Reports the answered turns past the cursor and moves it. Returns how many lines were skipped.
- * A `bounded` read leaves the middle of a huge backlog to backfill.
+ * With the reach `ends`, the middle of a huge backlog is left to backfill.
  */
-export async function readTurns(
-  path: string,
-  cursor: Cursor,
-  report: (turn: Turn) => void,
-  { bounded }: { bounded: boolean },
-): Promise<number> {
+export async function readTurns(path: string, cursor: Cursor, report: Report, reach: "all" | "ends"): Promise<number> {
   const stats = statSync(path);
   if (!stats.isFile()) throw new Error("not a regular file");
   if (cursor.seal !== sealOf(path, cursor.offset)) Object.assign(cursor, newCursor());
@@ -53,7 +50,7 @@ export async function readTurns(
     cursor.turn &&= { ...cursor.turn, replies: [] };
   };
 
-  if (bounded && stats.size - cursor.offset > MAX_UNREAD_BYTES) {
+  if (reach === "ends" && stats.size - cursor.offset > MAX_UNREAD_BYTES) {
     await readRange(cursor.offset, cursor.offset + HEAD_BYTES);
     cursor.turn = null;
     await readRange(stats.size - TAIL_BYTES, stats.size);

@@ -1,17 +1,8 @@
 // One correction: from the fields that a model wrote to what we store, and how its twin is found.
 // A bullet and a JSON object are twins when they tell of the same correction. One may quote more than the other.
 import { log } from "../files.ts";
-import {
-  cleanText,
-  comparable,
-  type Fields,
-  isWord,
-  MASK,
-  maskSecrets,
-  maskTokens,
-  outline,
-  toTokens,
-} from "../text.ts";
+import { cleanText, MASK, maskSecrets, maskTokens } from "../secrets.ts";
+import { comparable, type Fields, isWord, outline, toTokens } from "../text.ts";
 import type { Correction, Fix, Judgement, Pair } from "../turn.ts";
 import { isRule, NOVEL, normalizeId, type Rules } from "./rules.ts";
 
@@ -47,9 +38,8 @@ export function toItem(fields: Fields): Item {
   const byName = new Map(Object.entries(fields).map(([name, value]) => [normalizeId(name), value]));
   const item: Item = { raw: toRaw(fields) };
   for (const [field, names] of Object.entries(NAMES)) {
-    const value = names
-      .map((name) => byName.get(name))
-      .find((value) => value !== undefined && typeof value !== "object");
+    const values = names.map((name) => byName.get(name));
+    const value = values.find((value) => value !== undefined && typeof value !== "object");
     if (value !== undefined) item[field as Field] = String(value);
   }
   return item;
@@ -76,7 +66,7 @@ export function toCorrection(item: Item, rules: Rules): Correction | undefined {
   // An empty rules file is a bad edit, and must not turn everything into `novel`.
   const isKnown = rules.size ? isRule(givenId, rules) : givenId !== "" && !PROPOSAL.test(givenId);
   const rule_id = isKnown ? givenId : NOVEL;
-  const bullet = item.bullet && sidesOf(item.bullet, maskSecrets);
+  const bullet = item.bullet && sidesOf(item.bullet);
   const hasSecret = [wrong, correct, bullet?.wrong, bullet?.correct].join().includes(MASK);
   return {
     wrong,
@@ -91,9 +81,9 @@ export function toCorrection(item: Item, rules: Rules): Correction | undefined {
   };
 }
 
-const sidesOf = ({ wrong = "", correct = "" }: Item, mask: (text: string) => string): Fix => ({
-  wrong: mask(wrong.trim().toWellFormed()),
-  correct: mask(correct.trim().toWellFormed()),
+const sidesOf = ({ wrong, correct }: Item, mask = maskSecrets): Fix => ({
+  wrong: cleanText(wrong, mask),
+  correct: cleanText(correct, mask),
 });
 
 export function toJudgement({ practice = "", right = "" }: Item): Judgement {

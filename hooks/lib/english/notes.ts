@@ -24,20 +24,12 @@ export function readNotes(turn: Turn, rules: Rules): Turn & { corrections: Corre
   const items = completeItems(notes);
   const jsonTwinOf = twinFinder(items.filter(isWhole));
   const loneBullets = notes.flatMap(({ bullets, needsBullets }) => (needsBullets ? bullets : []));
-  const corrections = [
-    ...items,
-    ...loneBullets.filter((bullet) => !jsonTwinOf(bullet)).map((bullet) => ({ ...bullet, bullet })),
-  ].flatMap((item) => toCorrection(item, rules) ?? []);
+  const fromBullets = loneBullets.filter((bullet) => !jsonTwinOf(bullet)).map((bullet) => ({ ...bullet, bullet }));
+  const corrections = [...items, ...fromBullets].flatMap((item) => toCorrection(item, rules) ?? []);
   const judgements = notes.flatMap(({ judgements }) => judgements);
   // Notes prove that the contract was in force.
-  return {
-    ...turn,
-    replies: [],
-    corrections,
-    judgements,
-    quiz: judgements.length ? 1 : null,
-    coached: corrections.length ? 1 : turn.coached,
-  };
+  const coached = corrections.length ? 1 : turn.coached;
+  return { ...turn, replies: [], corrections, judgements, coached, quiz: judgements.length ? 1 : null };
 }
 
 /** Each JSON item, with what it lacks taken from its bullet. */
@@ -62,10 +54,8 @@ function readReply(reply: string): Notes {
   const { comments, lines } = scanReply(reply.slice(-MAX_REPLY_CHARS));
   const values = withinLimit(comments.flatMap(({ objects }) => objects)).map(parseObject);
   const found = withinLimit(values.flatMap((value) => itemsIn(value)));
-  const [items, judgements] = [
-    found.filter((item) => !item.practice),
-    found.filter((item) => item.practice).map(toJudgement),
-  ];
+  const items = found.filter((item) => !item.practice);
+  const judgements = found.filter((item) => item.practice).map(toJudgement);
   const bullets = withinLimit(findBullets(lines)).flatMap((bullet) => parseBullet(bullet) ?? []);
   const isBroken = values.includes(undefined);
   if (isBroken) log("note", "a reply's JSON was malformed; its bullets were read instead");

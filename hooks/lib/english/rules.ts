@@ -11,17 +11,27 @@ export const SPELLING = "spelling";
 export const PORTUGUESE_WORD = "portuguese-word";
 export const RULE_FORM = "- rule-id: wrong → right";
 
-export const BUNDLED_RULES = join(PACKAGE_ROOT, "english-rules.md");
+const BUNDLED_RULES = join(PACKAGE_ROOT, "english-rules.md");
 
 /** The file that the contract imports. Before setup, the bundled one. */
-export function rulesPath(): string {
+function rulesPath(): string {
   const linked = absolutePath("~/.claude/english-rules.md");
   return existsSync(linked) ? linked : BUNDLED_RULES;
 }
 
 export const localRulesPath = (): string => absolutePath("~/.claude/english-rules.local.md");
 
-export function rulesIn(path: string): Rule[] {
+/** The local file is optional. */
+export const rulesPaths = (): string[] =>
+  readIfPresent(localRulesPath()).trim() ? [rulesPath(), localRulesPath()] : [rulesPath()];
+
+/** The rules that the user added or reworded. */
+export function ownRuleIds(): Set<string> {
+  const idsIn = (path: string): Set<string> => new Set(rulesIn(path).map(({ id }) => id));
+  return idsIn(rulesPath()).difference(idsIn(BUNDLED_RULES)).union(idsIn(localRulesPath()));
+}
+
+function rulesIn(path: string): Rule[] {
   try {
     return parseRules(readIfPresent(path)).rules;
   } catch (error) {
@@ -83,11 +93,8 @@ export function normalizeId(id: string): string {
   return (spaced.match(/[a-z\d\u00c0-\u024f]+/g) ?? []).join("-");
 }
 
-interface Parsed {
-  rules: Rule[];
-  /** The numbers of the lines that look like rules but are not. */
-  unread: number[];
-}
+/** `unread` has the numbers of the lines that look like rules but are not. */
+type Parsed = { rules: Rule[]; unread: number[] };
 
 export function parseRules(markdown: string): Parsed {
   let chapter = "";
@@ -115,10 +122,8 @@ function readList(lines: FileLine[], category: string | null, isMixed: boolean):
 
 function toSections(markdown: string): Section[] {
   const sections: Section[] = [{ level: 1, title: "", lines: [] }];
-  for (const [at, text] of markdown
-    .trimEnd()
-    .split(/\r\n?|\n/)
-    .entries()) {
+  const lines = markdown.trimEnd().split(/\r\n?|\n/);
+  for (const [at, text] of lines.entries()) {
     const [, hashes, title = ""] = /^(#+)\s*(.*)/.exec(text.trim()) ?? [];
     const [, name, value] = NAMED.exec(text.replace(LIST_MARK, "").trim()) ?? [];
     if (hashes) sections.push({ level: hashes.length, title, lines: [] });
@@ -154,13 +159,9 @@ function readShellRule({ title, lines: all }: Section, category: string | null):
   const prose = lines
     .filter(({ text, name = "" }) => LIST_MARK.test(text) && !/^(?:category|pt-calque|wrong|correct|right)$/.test(name))
     .map((line) => (isField(line) ? (line.value ?? "") : line.text.replace(LIST_MARK, "")));
-  const sentences = [...prose, wrong && correct ? `${wrong} → ${correct}` : ""].map((text) =>
-    text.replaceAll("**", "").trim(),
-  );
-  const text = sentences
-    .filter(Boolean)
-    .map((sentence) => sentence.replace(/(?<![.!?])$/, "."))
-    .join(" ");
+  const example = wrong && correct ? `${wrong} → ${correct}` : "";
+  const sentences = [...prose, example].flatMap((text) => text.replaceAll("**", "").trim() || []);
+  const text = sentences.map((sentence) => sentence.replace(/(?<![.!?])$/, ".")).join(" ");
   const rule = { id: normalizeId(title), category: normalizeId(field("category") ?? "") || category, text };
   return { rules: [rule, ...readList(all, category, true).rules], unread: [] };
 }

@@ -62,23 +62,20 @@ const NESTED_BULLET = /^\s+(?:[-*+]|\d+[.)]) /;
 /** The lines of a prompt that the user seems to have typed. */
 function typedLines(prompt: string): string[] {
   const isFenced = fenceTracker();
-  const lines = withoutClientBlocks(prompt)
-    .replace(PLACEHOLDER, " ")
-    .slice(0, MAX_TYPED_CHARS)
-    .trimEnd()
-    .split("\n")
-    .filter((line) => !isFenced(line));
+  const typed = withoutClientBlocks(prompt).replace(PLACEHOLDER, " ").slice(0, MAX_TYPED_CHARS);
+  const allLines = typed.trimEnd().split("\n");
+  const lines = allLines.filter((line) => !isFenced(line));
   const outputs = lines.map(isOutput);
   // Many lines of a paste have no sign of their own. It runs from its first sign to the end of its last paragraph.
   const [first, last] = [outputs.indexOf(true), outputs.lastIndexOf(true)];
   const blankAfter = lines.findIndex((line, at) => at > last && !line.trim());
   // With no blank line after it, the prompt's last line is usually the question.
   const end = blankAfter < 0 ? lines.length - 1 : blankAfter;
-  const isPasted = (line: string, at: number): boolean =>
-    outputs[at] ||
-    (isIndentedOrQuoted(line) && !NESTED_BULLET.test(line)) ||
-    (first >= 0 && at > first && at < end && !SOUNDS_TYPED.test(line));
-  return lines.filter((line, at) => !isPasted(line, at)).map((line) => line.replace(ERROR_IN_LINE, ""));
+  const isInPaste = (line: string, at: number): boolean =>
+    first >= 0 && at > first && at < end && !SOUNDS_TYPED.test(line);
+  const isQuoted = (line: string): boolean => isIndentedOrQuoted(line) && !NESTED_BULLET.test(line);
+  const kept = lines.filter((line, at) => !outputs[at] && !isQuoted(line) && !isInPaste(line, at));
+  return kept.map((line) => line.replace(ERROR_IN_LINE, ""));
 }
 
 const CODE_TOKEN = /[={}<>|\\]|\w\(|\);/;
@@ -104,11 +101,8 @@ valeu beleza oi bom erro arquivo testes corrige corrija roda rode cria crie cont
 certo el la los las del un una es y con pero gracias puedes le les des du et est une je pas pour dans avec
 vous der das und ist nicht ich ein eine mit bitte il di che sono`);
 
-interface Tally {
-  words: number;
-  /** English signs minus foreign ones. */
-  lean: number;
-}
+/** `lean` is the English signs minus the foreign ones. */
+type Tally = { words: number; lean: number };
 
 function tallyLine(line: string): Tally {
   const tally = { words: 0, lean: 0 };

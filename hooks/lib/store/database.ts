@@ -108,6 +108,9 @@ export const selectColumn = <Value>(db: Database, sql: string, values: object = 
 export const exists = (db: Database, sql: string, values: object = {}): boolean =>
   select(db, `select 1 from ${sql} limit 1`, values).length > 0;
 
+export const count = (db: Database, sql: string, values: object = {}): number =>
+  selectColumn<number>(db, `select count(*) from ${sql}`, values)[0] ?? 0;
+
 /** Returns whether any row changed. */
 export const execute = (db: Database, sql: string, values: object): boolean =>
   db.query(sql).run(values as never).changes > 0;

@@ -15,24 +15,14 @@ export interface Filter {
   rule: string | null;
 }
 
-export const EVERYTHING: Filter = {
-  since: null,
-  until: null,
-  project: null,
-  decomposed: null,
-  folder: null,
-  here: null,
-  rule: null,
-};
+export function inProject({ project: name, folder = null }: Scope): Filter {
+  const [project, decomposed] = [name?.normalize("NFC") ?? null, name?.normalize("NFD") ?? null];
+  return { since: null, until: null, project, decomposed, folder, here: null, rule: null };
+}
+
+export const EVERYTHING: Filter = inProject({ project: null });
 
 export const isFiltered = (filter: Filter): boolean => Object.values(filter).some(Boolean);
-
-export const inProject = ({ project, folder = null }: Scope): Filter => ({
-  ...EVERYTHING,
-  project: project?.normalize("NFC") ?? null,
-  decomposed: project?.normalize("NFD") ?? null,
-  folder,
-});
 
 const HAS_NAME = "project in (:project, :decomposed)";
 const isUnder = (path: string): string => `instr(${path} || '/', rtrim(:folder, '/') || '/') = 1`;

@@ -1,9 +1,10 @@
 // The keys that say which correction, card or turn is which. They agree across machines and keep no text.
 // They are stored format: test/unit/identity.test.ts pins each value.
-import { cleanText, comparable } from "../text.ts";
+import { cleanText } from "../secrets.ts";
+import { comparable } from "../text.ts";
 import type { Pair, Turn } from "../turn.ts";
 
-export interface KeyedCorrection extends Required<Pair> {
+export interface KeyedRow extends Required<Pair> {
   id: number;
   key: string;
   /** The key that it would have with its bullet's words. It is not exported. */
@@ -44,7 +45,7 @@ export function possibleKeys({ id, alias, session_id }: Turn, quotes: Pair[]): s
 export const guessKey = (turnId: string, pair: Pair): string => digest("guess", turnKey(turnId, pair));
 
 /** For a row of the shell version. Identical rows are numbered from 0. */
-export const shellKey = ({ ts, session_id, wrong, correct }: KeyedCorrection, copy: number): string =>
+export const shellKey = ({ ts, session_id, wrong, correct }: KeyedRow, copy: number): string =>
   digest(digest("shell", ts, session_id, wrong, correct), copy);
 
 /** A mistake's answers are stored under this key. It is also the note's GUID in Anki. */

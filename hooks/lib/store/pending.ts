@@ -37,18 +37,18 @@ export function setAside(turns: Turn[]): void {
   throw new Error(`could not set the turn aside: ${causes.join("; ")}`);
 }
 
-export const pendingFiles = (): string[] => filesInFolders().filter((file) => file.endsWith(".json"));
+export const pendingFiles = (): string[] => filesEndingIn(/\.json$/);
 
 /** What a killed hook left half-written, or what could not be read, may hold text that the user forgot. */
 export function eraseLeftovers(): void {
-  for (const file of filesInFolders()) if (/\.(?:draft|bad)$/.test(file)) rmSync(file, { force: true });
+  for (const file of filesEndingIn(/\.(?:draft|bad)$/)) rmSync(file, { force: true });
 }
 
-function filesInFolders(): string[] {
+function filesEndingIn(ending: RegExp): string[] {
   return pendingFolders().flatMap((folder) => {
     try {
       const names = existsSync(folder) && isOurs(folder) ? readdirSync(folder).sort() : [];
-      return names.map((name) => join(folder, name));
+      return names.filter((name) => ending.test(name)).map((name) => join(folder, name));
     } catch (error) {
       log("error", causeOf(error));
       return [];

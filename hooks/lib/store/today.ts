@@ -1,7 +1,7 @@
 // What matters today: the rules in focus, and whether the practice is still waiting.
 import { isTeachable, type Rules } from "../english/rules.ts";
 import { daysAgo, localDay, midnight, preciseNow, timestamp } from "../time.ts";
-import { type Database, exists, readState, select, selectColumn, writeState } from "./database.ts";
+import { count, type Database, readState, select, writeState } from "./database.ts";
 import { EVERYTHING, type Filter, matching } from "./filter.ts";
 
 export const STUDY_DAYS = 30;
@@ -29,16 +29,15 @@ export function focusRules(db: Database, rules: Rules, filter: Filter = EVERYTHI
 
 /** Another machine's clock may be ahead, so answers from the future do not count. */
 export function answeredToday(db: Database): number {
-  const sql = `select count(*) from answers
-    where ts between :midnight and :now and result <> 'skipped' and kind is not 'again'`;
-  return selectColumn<number>(db, sql, { midnight: midnight(new Date()), now: preciseNow() })[0] ?? 0;
+  const today = "answers where ts between :midnight and :now and result <> 'skipped' and kind is not 'again'";
+  return count(db, today, { midnight: midnight(new Date()), now: preciseNow() });
 }
 
 /** True once a day, until the practice is done. */
 export function claimReminder(db: Database): boolean {
   const today = localDay(new Date());
   if (readState(db, "reminded") === today || answeredToday(db) >= DAILY_QUESTIONS) return false;
-  const hasHistory = exists(db, `(select 1 from notes limit 1 offset ${FEWEST_TO_REMIND - 1})`);
+  const hasHistory = count(db, `(select 1 from notes limit ${FEWEST_TO_REMIND})`) === FEWEST_TO_REMIND;
   // Of two conversations that start together, only one changes the date.
   return hasHistory && writeState(db, "reminded", today);
 }
