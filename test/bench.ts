@@ -90,6 +90,10 @@ async function hooks() {
   await againstEmpty(box, "hook, 200 MB transcript", 8, HOOK, () => JSON.stringify(chat.turn(THREE_NOTES)));
   const batch = JSON.stringify({ delta: THREE_NOTES, index: 0, final: true });
   await againstEmpty(box, "display hook", 3, [process.execPath, `${ROOT}/hooks/hide-english-notes.ts`], () => batch);
+  await box.cli(["setup"]);
+  const { command } = JSON.parse(box.read(".claude/settings.json")).hooks.MessageDisplay[0].hooks[0];
+  const plain = JSON.stringify({ delta: "I changed the handler.\n", index: 3, final: false });
+  await againstEmpty(box, "display hook, batch with no comment", 1.5, ["/bin/sh", "-c", command], () => plain);
 }
 
 async function queries() {
@@ -135,7 +139,8 @@ async function learning() {
   await againstEmpty(box, "status --short, 20,000 turns", 50, [CLI, "status", "--short"], undefined, 11);
   await againstEmpty(box, "status, 20,000 turns", undefined, [CLI, "status"], undefined, 11);
   const guide = [process.execPath, `${ROOT}/hooks/guide-english-notes.ts`];
-  const event = (hook_event_name) => () => JSON.stringify({ hook_event_name, source: "startup" });
+  const event = (hook_event_name) => () =>
+    JSON.stringify({ hook_event_name, source: "startup", prompt: "Please check the tests" });
   await againstEmpty(box, "prompt hook, 20,000 turns", 8, guide, event("UserPromptSubmit"));
   await againstEmpty(box, "session start, 20,000 turns", 50, guide, event("SessionStart"), 11);
   const firstOfTheDay = () => {

@@ -1,10 +1,9 @@
 // Feeds invented conversations through the real hook, in a temporary HOME, and shows what the learner gets.
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
-import { readLesson } from "../bin/cli/study/lessons.ts";
 import { poisson, seededRandom } from "./support/random.ts";
 import { CLI, removeSandboxes, sandbox } from "./support/sandbox.ts";
-import { comment, daysAgo, withNotes } from "./support/transcripts.ts";
+import { bullet, daysAgo, withNotes } from "./support/transcripts.ts";
 
 // Earlier ones are drawn more often.
 const SAMPLES = [
@@ -17,12 +16,12 @@ const SAMPLES = [
     true,
     "a preposition takes -ing",
   ],
+  ["doubt-vs-question", "I have a doubt about hooks", "I have a question about hooks", true, "doubt is disbelief"],
   ["make-vs-do", "I did a mistake in the config", "I made a mistake in the config", true, "mistakes are made"],
   ["missing-subject", "I think is too slow", "I think it is too slow", true, "every clause needs a subject"],
   ["dependent-preposition", "it depends of the cache", "it depends on the cache", true, "depend takes on"],
   ["make-vs-do", "can you make a review?", "can you do a review?", true, "tasks are done"],
   ["irregular-verb", "I setted up the database", "I set up the database", false, "set is irregular"],
-  ["doubt-vs-question", "I have a doubt about hooks", "I have a question about hooks", true, "doubt is disbelief"],
   ["spelling", "we never recieve the event", "we never receive the event", false, "e before i after c"],
 ].map(([rule_id, wrong, correct, pt_calque, explanation]) => ({
   rule_id,
@@ -39,7 +38,7 @@ const DAYS = 150;
 const box = sandbox();
 const random = seededRandom("demo");
 
-const announce = (line) => console.log(`\n$ eng-stats ${line}    # sample data`);
+const announce = (line) => console.log(`\n$ eng-stats ${line}`);
 
 async function show(line) {
   const { TZ, TERM, NO_COLOR } = process.env;
@@ -52,36 +51,30 @@ async function show(line) {
   if (await command.exited) process.exitCode = 1;
 }
 
-/** Answers each question as it comes. A pipe does not echo what is typed, so this prints it. */
+/** Asks for a clue, and then answers. A pipe does not echo what is typed, so this prints it. */
 async function showDrill() {
-  announce("drill 6");
-  const answers = new Map(SAMPLES.map(({ wrong, correct }) => [wrong, correct]));
-  for (const rule of new Set(SAMPLES.map(({ rule_id }) => rule_id))) {
-    for (const { wrong, corrects } of readLesson(rule)?.sentences ?? [])
-      answers.set(wrong, corrects[0] === wrong ? "ok" : corrects[0]);
-  }
-  const drill = box.spawn([CLI, "drill", "6"]);
-  let toType = [];
+  announce("drill 1");
+  const drill = box.spawn([CLI, "drill", "1"]);
+  let toType = null;
   for await (const line of createInterface({ input: Readable.fromWeb(drill.stdout) })) {
-    const [, label, sentence] = /^(\d+\/\d+|Again) {2}(.+)/.exec(line) ?? [];
-    // The learner takes a hint on the second question, and gives up on the fourth.
-    if (label)
-      toType = { "2/6": ["?", answers.get(sentence)], "4/6": ["?", "?", ""] }[label] ?? [answers.get(sentence)];
-    const typed = line === ">" || line === "Missed." ? toType.shift() : undefined;
-    console.log(`${line} ${typed ?? ""}`.trimEnd());
-    if (typed !== undefined) drill.stdin.write(`${typed}\n`);
+    const card = SAMPLES.find(({ wrong }) => line === `1/1  ${wrong}`);
+    if (card) toType = ["?", card.correct];
+    const typed = line === ">" ? toType.shift() : undefined;
+    if (toType && line) console.log(`${line} ${typed ?? ""}`.trimEnd());
+    if (typed) drill.stdin.write(`${typed}\n`);
   }
 }
 
 try {
   console.log("Everything below is sample data, fed through the real hook in a temporary HOME.");
+  console.log(`\n> ${SAMPLES[1].wrong}\n\nYes, for one minute.\n\n## English Notes\n${bullet(SAMPLES[1])}`);
   const chats = ["sample-api", "sample-shop"].map((name) => box.session(undefined, `/samples/${name}`));
-  for (let day = DAYS; day >= 0; day -= day > 14 ? 3 : 1) {
-    // One rule stops coming back, so that there is a win to show.
-    const current = SAMPLES.filter(({ rule_id }) => day > 75 || rule_id !== "doubt-vs-question");
-    for (let prompt = 16; prompt > 0; prompt--) {
+  for (let day = DAYS; day >= 0; day--) {
+    // One rule stops coming back, so that there is an old habit to show.
+    const current = SAMPLES.filter(({ rule_id }) => day > 90 || rule_id !== "doubt-vs-question");
+    for (let prompt = 8; prompt > 0; prompt--) {
       const drawn = Array.from(
-        { length: poisson(random, 0.2 + (0.5 * day) / DAYS) },
+        { length: poisson(random, 0.1 + (0.6 * day) / DAYS) },
         () => current[Math.floor(random() ** 1.6 * current.length)],
       );
       const text = [CLEAN, ...drawn.map(({ wrong }) => wrong)].join(" ");
@@ -92,11 +85,8 @@ try {
     }
   }
   for (const chat of chats) await box.hook(chat.end);
-  for (const line of ["status", "explain", "progress", "top 5", "calques 2", "by-month"]) await show(line);
+  for (const line of ["top 4", "by-month", "status"]) await show(line);
   await showDrill();
-  console.log("\nA judged answer in the quiz of /english counts too:");
-  await box.say(`Right!\n\n${comment('[{"practice":"missing-subject","right":true}]')}`, { prompt: "It is raining" });
-  await show("status --short");
 } finally {
   removeSandboxes();
 }

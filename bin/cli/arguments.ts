@@ -14,7 +14,7 @@ export const FLAGS = {
   json: ["", "print JSON"],
   since: ["WHEN", "from 2026-03-14, 2026-03, 30d or 2w ago, or today"],
   until: ["WHEN", "up to and including that date or month"],
-  project: ["NAME|PATH", "only this project, or this folder and all under it"],
+  project: ["NAME", "only this project; a path covers its subfolders"],
   here: ["", "only sentences typed in exactly this folder"],
   rule: ["ID", "only this rule"],
   short: ["", "one line, for Claude Code's status line"],

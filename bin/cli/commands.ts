@@ -58,7 +58,7 @@ const GROUPS = {
     },
     export: {
       args: "[file]",
-      summary: "save your data in a file, or write it to stdout",
+      summary: "save your data in a file, or print it",
       flags: ["format", ...FILTERS],
       example: "--format anki > cards.txt",
     },

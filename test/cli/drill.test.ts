@@ -10,35 +10,32 @@ const drill = (box, lines, ...args) =>
   box.cli(["drill", ...args], { input: lines.map((line) => `${line}\n`).join("") });
 const asked = (out) => [...out.matchAll(/^\d+\/\d+ +(.*)/gm)].map(([, wrong]) => wrong);
 const everyQuestion = async (box, ...args) => asked(await drill(box, Array(30).fill("/skip"), ...args));
-const isOwn = (box) => (wrong) => box.wrongs().includes(wrong);
-const offered = async (box, ...args) => (await everyQuestion(box, ...args)).filter(isOwn(box));
-const notesUnder = (rule_id, count) => Array.from({ length: count }, (_, n) => ({ wrong: `${rule_id} ${n}`, rule_id }));
+const offered = async (box, ...args) => (await everyQuestion(box, ...args)).filter((one) => box.wrongs().includes(one));
+const results = (box) => box.sql("select result from answers order by ts").map(({ result }) => result);
 const SLOW = "is slow when have many rows";
 const overlapping = [
-  {
-    wrong: SLOW,
-    correct: "it is slow when have many rows",
-    rule_id: "missing-subject",
-    explanation: "needs a subject",
-  },
+  { wrong: SLOW, correct: `it ${SLOW}`, rule_id: "missing-subject", explanation: "needs a subject" },
   { wrong: "when have many rows", correct: "when there are many rows", rule_id: "have-vs-there-is", pt_calque: true },
 ];
 
-test("a hit returns later each time, and a miss at once", async () => {
+function letDaysPass(box, days) {
+  box.sql("update answers set ts = strftime('%Y-%m-%d %H:%M:%f', ts, ?)", `-${days} days`);
+  box.sql("update notes set ts = datetime(ts, ?1), drilled_at = datetime(drilled_at, ?1)", `-${days} days`);
+}
+
+test("a miss comes again at the end, on the next day and a week later, and the screen promises nothing", async () => {
   const box = sandbox();
-  await box.say(withNotes(cake), { at: daysAgo(90) });
-  const waitDays = (days) => box.sql("update notes set drilled_at = datetime(drilled_at, ?)", `-${days} days`);
-  expect(await drill(box, ["Make a cake."])).toContain(
-    "  - [do] a cake\n  + [make] a cake\n    make-vs-do: make creates\nRight.\nIt returns in 1 day.",
+  await box.say(withNotes(cake));
+  const out = await drill(box, ["no idea", "Make a cake."], "1");
+  expect(out).toMatch(
+    /Again {2}do a cake\n>\n {2}- \[do\] a cake\n {2}\+ \[make\] a cake\n.*make creates\nRight.\n\n1 missed/,
   );
-  expect(await offered(box)).toEqual([]);
-  waitDays(1);
-  expect(await drill(box, ["make a cake"])).toContain("returns in 3 days");
-  waitDays(2);
-  expect(await offered(box)).toEqual([]);
-  waitDays(1);
-  expect(await drill(box, ["no idea"])).toContain("\n1 missed.\n");
-  expect(await drill(box, ["bake one cake", "sim"])).toContain("returns in 1 day");
+  expect([box.notes()[0].box, await offered(box)]).toEqual([1, []]);
+  letDaysPass(box, 1);
+  expect(await drill(box, ["make"], "1")).toMatch(/Right.\n\n1 right.\n9 questions left today/);
+  expect(box.notes()[0].box).toBe(3);
+  letDaysPass(box, 7);
+  expect(await everyQuestion(box, "1")).toEqual(["do a cake"]);
 });
 
 test("a mistake made again in a real prompt is due again; one found in the past is not", async () => {
@@ -51,64 +48,43 @@ test("a mistake made again in a real prompt is due again; one found in the past 
   expect(await offered(box)).toEqual(["do a cake"]);
 });
 
-test("identical mistakes are one card, and the most broken rule goes first", async () => {
+test("identical mistakes are one card, the most broken rule goes first, and a skipped card goes to the back", async () => {
   const box = sandbox();
-  for (const _ of [1, 2]) await box.say(withNotes(cake));
-  await box.say(withNotes({ wrong: "rare", rule_id: "used-to" }));
-  expect(await offered(box)).toEqual(["do a cake", "rare"]);
-});
-
-test("a card can be forgotten before or after its answer, and a mistyped command is no miss", async () => {
-  const box = sandbox();
-  await box.say(withNotes("kept", "second", "first"));
-  expect(await drill(box, ["/forget", "wrong", "/forget", "/skp", "/quit"])).toContain("\n2 forgotten.\n");
-  expect(box.notes()).toMatchObject([{ wrong: "kept", box: null }]);
-});
-
-test("ten questions are four fresh mistakes, three reviews and three lesson sentences", async () => {
-  const box = sandbox();
-  const write = (name, rule, count, days) =>
-    box
-      .session()
-      .turn(withNotes(...notesUnder(name, count).map((note) => ({ ...note, rule_id: rule }))), { at: daysAgo(days) });
-  write("fresh", "missing-subject", 9, 1);
-  write("old", "missing-subject", 5, 20);
-  write("review", "word-choice", 5, 60);
-  await box.cli(["backfill"]);
-  box.sql("update notes set box = 1, drilled_at = datetime('now', -id || ' days') where wrong like 'review%'");
-  const kinds = async (...args) =>
-    (await everyQuestion(box, ...args)).map((wrong) => (isOwn(box)(wrong) ? wrong[0] : "L")).join("");
-  expect(await kinds()).toBe("frLfrLfrLf");
-  box.sql("update notes set box = 6 where wrong like 'review%'");
-  expect(await kinds("16")).toBe("foLfoLfoLffoLfoL");
-});
-
-test("a card that was missed comes back first, even if it was repaired, and on the next calendar day", async () => {
-  const box = sandbox();
-  await box.say(withNotes({ wrong: "overdue", rule_id: "word-choice" }), { at: daysAgo(40) });
-  box.sql("update notes set box = 1, drilled_at = datetime('now', '-30 days')");
-  await box.say(withNotes({ ...cake, rule_id: "word-choice" }), { at: daysAgo(3) });
-  await drill(box, ["no idea", "make a cake"], "1");
-  expect(await offered(box, "1")).toEqual(["overdue"]);
-  box.sql("delete from answers where result = 'skipped'");
-  box.sql("update notes set drilled_at = datetime('now', 'start of day', '-1 second') where id = 2");
-  expect(await offered(box)).toEqual(["do a cake", "overdue"]);
-});
-
-test("today is ten answers: skips and Again do not count, and another drill gives more", async () => {
-  const box = sandbox();
-  const due = async () => (await box.json(["status"])).due;
-  await box.say(withNotes(...notesUnder("word-choice", 4)));
-  expect(await due()).toBe(4);
-  await box.say(withNotes(...notesUnder("used-to", 15)));
-  expect(await drill(box, ["no idea", "/skip", "no idea", "no idea", "no idea"], "3")).toContain(
-    "8 questions left today.",
+  await box.say(withNotes(cake));
+  await box.say(
+    withNotes(cake, "newer", { wrong: "rare", rule_id: "used-to" }, { wrong: "typo", rule_id: "spelling" }),
   );
-  expect(await drill(box, Array(16).fill("no idea"))).toMatch(/8\/8.*Today's practice is done/s);
-  expect([await due(), (await everyQuestion(box)).length]).toEqual([0, 10]);
+  expect(await drill(box, [])).toContain("1/10  do a cake");
+  expect(await offered(box, "1", "--rule", "make-vs-do")).toEqual(["do a cake"]);
+  expect(await offered(box, "1", "--rule", "make-vs-do")).toEqual(["newer"]);
+  expect((await offered(box)).at(-1)).toBe("typo");
 });
 
-test("a lesson can be practised with no history, and its sentences then rest", async () => {
+test("in a pipe each line is for one question, so /forget after a miss is for the next card", async () => {
+  const box = sandbox();
+  await box.say(withNotes("third", "second", "first"));
+  expect(await drill(box, ["no idea", "/forget", "/quit"], "2")).toContain("\n1 missed, 1 forgotten.\n");
+  expect(box.wrongs()).toEqual(["third", "first"]);
+});
+
+test("today is ten answers: skips, Again and the future do not count, and another drill gives more", async () => {
+  const box = sandbox();
+  expect(await drill(box, ["x", "/skip", "x", "x", "x"], "3")).toContain("8 questions left today.");
+  box.sql("insert into answers (card, ts, result) values ('other', datetime('now', '+1 minute'), 'right')");
+  expect(await drill(box, Array(16).fill("x"))).toMatch(/8\/8.*Today's practice is done/s);
+  expect([(await box.json(["status"])).due, (await everyQuestion(box)).length]).toEqual([0, 10]);
+});
+
+test("with no history the drill mixes the common rules, and with no answer it asks for a terminal", async () => {
+  const box = sandbox();
+  const rules = (await drill(box, Array(10).fill("x"))).match(/(?<=^ {4})[a-z-]+(?=: )/gm);
+  expect(new Set(rules).size).toBeGreaterThan(4);
+  expect(rules).not.toContain("then-vs-than");
+  expect(await drill(box, [])).toEndWith("The drill needs a terminal. Open one, and run eng-stats drill.\n");
+  expect(await drill(box, ["/quit"])).toContain("Nothing answered.");
+});
+
+test("a lesson can be practised with no history, and only its misses return the next day", async () => {
   const box = sandbox();
   const { practice, already_right } = await box.json(["explain", "used-to"]);
   const size = practice.length + already_right.length;
@@ -116,64 +92,63 @@ test("a lesson can be practised with no history, and its sentences then rest", a
   for (const text of [`${practice.length} missed`, `${already_right.length} right`, "This sentence was already right"])
     expect(out).toContain(text);
   expect(out).toContain("Read the lesson: eng-stats explain used-to");
-  expect(await drill(box, [], "--rule", "used-to")).toMatch(/^You did all.*\/english/);
-  box.sql("update answers set ts = datetime(ts, '-1 day')");
+  expect(await drill(box, [], "--rule", "used-to")).toMatch(/^You answered all.*\/english/);
+  letDaysPass(box, 1);
   expect((await everyQuestion(box, "--rule", "used-to")).sort()).toEqual(practice.map(({ wrong }) => wrong).sort());
 });
 
-test("a hint blanks the place, and the card does not move up", async () => {
-  const box = sandbox();
-  await box.say(withNotes(cake), { at: daysAgo(9) });
-  box.sql("update notes set box = 2, drilled_at = datetime('now', '-4 days')");
-  const out = await drill(box, ["?", "make a cake"], "1");
-  expect(out).toMatch(/Hint: ___ a cake\n.*returns in 3 days.*1 with help/s);
-});
-
-test("a miss is marked, a piped line answers the next card, and the missed card returns", async () => {
-  const box = sandbox();
-  await box.say(withNotes({ wrong: "second", rule_id: "word-choice" }, { ...cake, rule_id: "word-pairing" }));
-  const out = await drill(box, ["Take the cake.", "second fixed", "make a cake"]);
-  expect(out).toMatch(/You wrote: \[Take\] \[the\] cake\.\n.*2\/2 +second.*Right.*Again +do a cake.*Right/s);
-  expect(out).toMatch(/1 missed, 1 right.\nGoing well: word-choice.\nToday's practice is done.\n.*\/english/);
-  expect(box.notes().map(({ box }) => box)).toEqual([1, 1]);
-  expect(await drill(box, [])).toMatch(/^Nothing is due. The next card returns on \d{4}-/);
+test("on a lesson's sentence, ? gives the title, and the reason goes only with the first answer", async () => {
+  const rule = ["--rule", "verb-before-subject"];
+  const { practice, lesson } = await sandbox().json(["explain", rule[1]]);
+  const title = /^# (.*)/.exec(lesson)[1];
+  const order = await everyQuestion(sandbox(), "12", ...rule);
+  for (const at of [0, 1]) {
+    const answers = order.map((one) => practice.find(({ wrong }) => wrong === one)?.answers[at] ?? "a change");
+    const out = await drill(sandbox(), [...answers.flatMap((answer) => ["?", answer]), "/quit"], "12", ...rule);
+    expect(out.split(`Clue: ${title}\n`).length - 1).toBe(12);
+    expect(out.split(`subject: ${title}\n`).length - 1).toBe(at * practice.length);
+    expect(out.match(/was already right.\n.*\nYour version may be right too/g).length).toBe(12 - practice.length);
+  }
 });
 
 test.each([
-  [["", "y"], "missed"],
-  [["Do a cake.", "y"], "missed"],
-  [["ok", "y"], "missed"],
+  [[""], "missed"],
+  [["Do a cake."], "missed"],
+  [["ok"], "missed"],
   [["?", "?"], "missed"],
+  [["/skp"], "missed"],
+  [["?", "make"], "hinted"],
   [["make a pie"], "hinted"],
-  [["bake one cake", "s"], "right"],
   [["skip"], "skipped"],
   [["quit"], undefined],
 ])("in a pipe, %j is stored as %p", async (lines, result) => {
   const box = sandbox();
   await box.say(withNotes(cake));
   await drill(box, lines, "1");
-  expect([box.sql("select result from answers").map(({ result }) => result), box.notes().length]).toEqual([
-    result ? [result] : [],
-    1,
-  ]);
+  expect([results(box), box.notes().length]).toEqual([result ? [result] : [], 1]);
 });
+
+/** Stores an answer as an earlier version did when the user said that it was right too. */
+async function accept(box, text) {
+  await drill(box, ["no idea"], "1");
+  box.sql("update answers set accepted = ?", text);
+  letDaysPass(box, 1);
+}
 
 test("the mistake itself is a miss, even if an earlier version accepted it", async () => {
   const box = sandbox();
   await box.say(withNotes(cake));
-  await drill(box, ["no idea"], "1");
-  box.sql("update answers set accepted = 'Do a cake.'");
+  await accept(box, "Do a cake.");
   expect(await drill(box, ["Do a cake."], "1")).toContain("\n1 missed.");
 });
 
-test("an answer accepted with y is right next time, on another machine too, until it is forgotten", async () => {
+test("an accepted answer is still right, on another machine too, until it is forgotten", async () => {
   const [box, other] = [sandbox(), sandbox()];
-  await box.say(withNotes(cake), { at: daysAgo(9) });
-  await drill(box, ["bake a zebra cake", "y"], "1");
+  await box.say(withNotes(cake));
+  await accept(box, "bake a zebra cake");
   const exported = await box.cli(["export"]);
   await other.cli(["import", "-"], { input: exported });
-  other.sql("update notes set box = 0");
-  expect(await drill(other, ["Bake a zebra cake."], "1")).toContain("\n1 right.");
+  expect(await drill(other, ["Bake a zebra cake."], "1")).toMatch(/\+ \[make\] a cake.*\n1 right./s);
 
   await other.cli(["forget", "1"]);
   await other.cli(["import", "-"], { input: exported });
@@ -194,20 +169,21 @@ test("overlapping corrections are one card, and every right answer that we show 
   for (const [, , back] of anki) expect(back).toStartWith(`"${whole} — `);
   expect(box.notes()).toEqual(stored);
 
-  expect([await offered(box), await offered(box, "--rule", "have-vs-there-is")]).toEqual([[SLOW], [SLOW]]);
-  expect(await drill(box, [overlapping[0].correct], "1")).toContain("\n1 missed.");
-  expect(await drill(box, [whole], "1")).toMatch(/needs a subject.*have-vs-there-is.*\n1 right./s);
+  expect(await offered(box, "--rule", "have-vs-there-is")).toEqual([SLOW]);
+  const out = await drill(box, [overlapping[0].correct, whole], "1");
+  expect(out).toMatch(/counts as a miss.*Again.*needs a subject.*have-vs-there-is.*Right/s);
   expect(box.notes().map(({ box }) => box)).toEqual([1, 1]);
 });
 
-test("forgetting one correction of a joined card erases the accepted answer, which has its words too", async () => {
-  const box = sandbox();
-  await box.say(
-    withNotes({ wrong: "zebra is slow when have", correct: "zebra is slow when there are" }, overlapping[1]),
-  );
-  await drill(box, ["zebra is slow with them", "y"], "1");
-  await box.cli(["forget", "1"]);
-  expect(readFileSync(box.db, "latin1")).not.toContain("zebra");
+test("a joined card has one key, whatever the order of its corrections", async () => {
+  const fixes = ["bake a cake", "make a cake"].map((correct) => ({ ...cake, correct }));
+  const keys = [fixes, fixes.toReversed()].map(async (notes) => {
+    const box = sandbox();
+    await box.say(withNotes(...notes));
+    await drill(box, ["x"], "1");
+    return box.sql("select card from answers");
+  });
+  expect(await keys[0]).toEqual(await keys[1]);
 });
 
 test("filters choose the cards", async () => {

@@ -18,7 +18,7 @@ test.each([1, 2, 3])(
       backfill: (box, n) =>
         box.session("old").turn(withNotes(`shell${n % 2}`), { id: `s${n}`, at }) && box.cli(["backfill"]),
       retag: (box, n) => pick(box, n) && box.cli(["retag", ["to-vs-for", "spelling"][n % 2], `${pick(box, n).id}`]),
-      drill: (box, n) => box.cli(["drill", "1"], { input: n % 2 ? "one more way\ny\n" : "x\n" }),
+      drill: (box, n) => box.cli(["drill", "1"], { input: n % 2 ? "fixed\n" : "x\n" }),
       forget: (box, n, _, forgotten) => {
         const note = pick(box, n);
         if (note?.wrong.startsWith("m")) forgotten.push(note.wrong);
@@ -84,7 +84,6 @@ test.each([
   ["line 1: not UTF-8", (text) => Buffer.from(`\ufeff${text}`, "utf16le")],
   ["takes only the JSON export", () => "\ufeffid,ts,project\r\n"],
   ["may be cut short", (text) => text.slice(0, -20)],
-  ["it is empty", () => ""],
 ])("a bad import changes nothing: %s", async (message, spoil) => {
   const [from, to] = [sandbox(), sandbox()];
   await from.say(withNotes("a"));

@@ -104,3 +104,16 @@ test.each([
   expect(await box.attempt(line.split(" "))).toEqual({ code, out: "", err: expect.stringContaining(message) });
   expect(box.notes()).toEqual(before);
 });
+
+test("a retag takes the category of its rule, or none, and holds when the JSON comes late", async () => {
+  const box = sandbox();
+  box.write(".claude/english-rules.local.md", "- feira-word: feira → market\n");
+  const reply = withNotes({ wrong: "a b", category: "style" }, "c d");
+  await box.hook({ prompt_id: "one", last_assistant_message: reply.slice(0, reply.indexOf("<!--")) });
+  for (const rule of ["used-to", "feira-word"]) await box.cli(["retag", rule, "1"]);
+  await box.hook({ prompt_id: "one", last_assistant_message: reply });
+  expect(box.sql("select rule_id, category from notes")).toEqual([
+    { rule_id: "feira-word", category: null },
+    { rule_id: "make-vs-do", category: "collocation" },
+  ]);
+});

@@ -16,17 +16,17 @@ const records = (text) =>
     .map((line) => JSON.parse(line));
 const wasOld = ({ type }) => type === "counting_changed";
 
-/** Everything in a version 1 export, and a change of contract after it. */
-async function expectWholeVersion1(box) {
+/** Opening an old database dates a change of contract. An import invents none. */
+async function expectWholeVersion1(box, changes) {
   const exported = records(await box.cli(["export"]));
   expect(exported.filter((record) => !wasOld(record))).toMatchObject(records(fixture("export-1.jsonl")));
-  expect(exported.some(wasOld)).toBe(true);
+  expect(exported.some(wasOld)).toBe(changes);
 }
 
 test("a format 1 database opens whole, and its keys still match its transcript", async () => {
   const box = sandbox();
   box.write(box.db, fixture("format-1.db"));
-  await expectWholeVersion1(box);
+  await expectWholeVersion1(box, true);
   expect(await box.json(["search", "preposicao"])).toMatchObject([{ wrong: "before to merge" }]);
   expect(await box.cli(["backfill", `${ROOT}/test/fixtures/transcript.jsonl`])).toContain(
     "Added 0 mistakes.\nSkipped 4 already",
@@ -38,26 +38,26 @@ test("a format 1 database opens whole, and its keys still match its transcript",
 test("a version 1 export imports whole", async () => {
   const box = sandbox();
   await box.cli(["import", `${ROOT}/test/fixtures/export-1.jsonl`]);
-  await expectWholeVersion1(box);
+  await expectWholeVersion1(box, false);
 });
 
 test.each([
-  ["a format 2 database opens", (box) => box.write(box.db, fixture("format-2.db"))],
-  ["a version 2 export imports", (box) => box.cli(["import", `${ROOT}/test/fixtures/export-2.jsonl`])],
-])("%s whole", async (_, load) => {
+  ["a format 2 database opens", (box) => box.write(box.db, fixture("format-2.db")), 2],
+  ["a version 2 export imports", (box) => box.cli(["import", `${ROOT}/test/fixtures/export-2.jsonl`]), 1],
+])("%s whole", async (_, load, changes) => {
   const box = sandbox();
   await load(box);
   const expected = records(fixture("export-2.jsonl"));
   expect(new Set(expected.map(({ type }) => type)).size).toBe(5);
   const exported = records(await box.cli(["export"]));
   expect(exported.filter((record) => !wasOld(record))).toMatchObject(expected.filter((record) => !wasOld(record)));
-  // The change that it knew of stays, beside the one that came after it.
   expect(exported.filter(wasOld)).toEqual(expect.arrayContaining(expected.filter(wasOld)));
-  expect(exported.filter(wasOld).length).toBe(2);
+  expect(exported.filter(wasOld).length).toBe(changes);
 });
 
 test.each([
   ["a format 3 database opens", (box) => box.write(box.db, fixture("format-3.db"))],
+  ["a format 4 database opens", (box) => box.write(box.db, fixture("format-4.db"))],
   ["a version 3 export imports", (box) => box.cli(["import", `${ROOT}/test/fixtures/export-3.jsonl`])],
 ])("%s whole", async (_, load) => {
   const box = sandbox();
@@ -65,6 +65,13 @@ test.each([
   const expected = records(fixture("export-3.jsonl"));
   expect(expected.flatMap(({ kind }) => kind ?? []).sort()).toEqual(["again", "quiz"]);
   expect(records(await box.cli(["export"]))).toMatchObject(expected);
+});
+
+test("a format 4 database keeps its folders", async () => {
+  const box = sandbox();
+  box.write(box.db, fixture("format-4.db"));
+  const count = async (path) => (await box.json(["recent", "--project", path])).length;
+  expect([await count("/code/shop"), await count("/code/shop-fix"), await count("/other/shop")]).toEqual([5, 1, 2]);
 });
 
 test("a database from a newer version is refused, untouched", async () => {

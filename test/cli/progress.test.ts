@@ -47,41 +47,23 @@ test("counts only conversations that had the contract, and says what it left out
   hookOnly.add(attachmentLine({ type: "session_context" }));
   await box.hook(stop);
   expect((await box.json(["progress"])).months).toMatchObject([{ prompts: 1, words: 4 }]);
-  expect(await box.cli(["progress"])).toContain("Left out of the rate: 1 mistake from scripts, or with no word count");
+  expect(await box.cli(["progress"])).toContain(
+    "Left out of the rate: 1 mistake from scripts, from prompts of over 80 words",
+  );
 });
 
-/** Spreads the corrections and the words over the `days` days from `start`. */
-function writeOver(box, start, notes, total, { days = 4, project, ...options } = {}) {
+/** Spreads the corrections and the words over ten days from `start`, in prompts of at most 50 words. */
+function writeOver(box, start, notes, total, { project, apart = 86_400_000 } = {}) {
   const chat = box.session(undefined, project);
   chat.turn("Ready.", { prompt: "", at: new Date(start) });
   chat.add(instructions(comment("[]")));
-  for (let day = 0; day < days; day++) {
-    const share = notes.filter((_, n) => n % days === day);
-    const at = new Date(new Date(start).getTime() + day * 86_400_000);
-    chat.turn(share.length ? withNotes(...share) : "Done.", { prompt: words(total / days), at, ...options });
+  const prompts = Math.max(10, total / 50);
+  for (let n = 0; n < prompts; n++) {
+    const share = notes.filter((_, at) => at % prompts === n);
+    const at = new Date(new Date(start).getTime() + (n % 10) * apart);
+    chat.turn(share.length ? withNotes(...share) : "Done.", { prompt: words(total / prompts), at });
   }
 }
-
-test.each([
-  ["better", 60, 20, 1000, 4],
-  ["worse", 20, 60, 1000, 4],
-  ["no clear change", 40, 34, 1000, 4],
-  ["no clear change", 30, 90, 3000, 4],
-  ["not enough data", 9, 2, 1000, 4],
-  ["not enough data", 60, 20, 1000, 2],
-])(
-  "the verdict is %p for %d errors, then %d in %d words over %d days",
-  async (verdict, before, after, laterWords, days) => {
-    const box = sandbox();
-    writeOver(box, "2026-01-15", mistakes(before), 1000);
-    writeOver(box, "2026-02-15", mistakes(after), laterWords, { model: "model-b", days });
-    await box.cli(["backfill"]);
-    expect((await box.json(["progress"])).verdict).toBe(verdict);
-    expect(await box.cli(["progress"])).toMatch(
-      new RegExp(`Verdict: ${verdict}.*\nThe model changed from model-a to model-b`),
-    );
-  },
-);
 
 test.each([
   ["from the start", []],
@@ -106,28 +88,27 @@ test("words that Claude wrote are not the user's", async () => {
   const chat = box.session();
   chat.turn(withNotes("a"), { prompt: words(5) });
   chat.add(userLine(`Here is the plan. ${words(50)}`, { planContent: words(50) }), replyLine("Done."));
-  for (const start of [
-    "Implement the following plan:\n",
-    '<teammate-message teammate_id="a">',
-    "Another Claude session sent a message:",
+  for (const prompt of [
+    `Implement the following plan:\n${words(50)}`,
+    `<teammate-message teammate_id="a">${words(50)}</teammate-message>`,
+    `Another Claude session sent a message:\n${words(50)}`,
   ]) {
-    chat.turn("Done.", { prompt: `${start}\n${words(50)}` });
+    chat.turn("Done.", { prompt });
   }
   await box.cli(["backfill"]);
   expect((await box.json(["progress"])).months).toMatchObject([{ prompts: 1, words: 5 }]);
 });
 
-test("--since compares with as many days before, and the trend shows the rates that it tested", async () => {
+test("--since compares with as many days before, and a trend is only in the JSON", async () => {
   const box = sandbox();
-  writeOver(box, daysAgo(25), mistakes(50), 1000);
-  writeOver(box, daysAgo(13), mistakes(20), 1000);
-  writeOver(box, daysAgo(6), mistakes(60), 3000);
+  const hourly = { apart: 3_600_000 };
+  writeOver(box, daysAgo(25), mistakes(50), 1000, hourly);
+  writeOver(box, daysAgo(13), mistakes(20), 1000, hourly);
+  writeOver(box, daysAgo(6), mistakes(60), 1000, hourly);
   await box.cli(["backfill"]);
-  expect((await box.json(["progress", "--since", "7d"])).study).toMatchObject([{ hits: 60, previous_hits: 20 }]);
-  expect(await box.cli(["progress", "--since", "7d"])).toContain(
-    "60 mistakes. Per 100 words: 2.00, and 2.00 in the 7 days before. No clear change.",
-  );
-  expect(await box.cli(["progress"])).not.toContain("days before");
+  const { study } = await box.json(["progress", "--since", "7d"]);
+  expect(study).toMatchObject([{ hits: 60, previous_hits: 20, trend: "not enough data" }]);
+  expect(await box.cli(["progress", "--since", "7d"])).toContain("last 7 days:\n\n1. make-vs-do: 60 mistakes.\n");
 });
 
 test("--rule shows one rule's rate, with its own verdict, and status has the verdict of all", async () => {
@@ -139,7 +120,7 @@ test("--rule shows one rule's rate, with its own verdict, and status has the ver
     verdict: "better",
     months: [{ errors: 20, words: 1000 }, { errors: 60 }],
   });
-  const [verdict] = /Verdict: no clear change.*/.exec(await box.cli(["progress"]));
+  const [verdict] = /Claude noted as many.*/.exec(await box.cli(["progress"]));
   expect(await box.cli(["status"])).toContain(verdict);
 });
 
@@ -148,8 +129,8 @@ test("names up to three teachable rules from the last 30 days", async () => {
   writeOver(box, daysAgo(45), [...mistakes(40, "used-to"), ...mistakes(50, "to-vs-for")], 1000);
   const unteachable = ["word-choice", "novel", "spelling"].flatMap((id) => mistakes(20, id));
   const teachable = ["until-vs-by", "then-vs-than", "make-vs-do", "used-to"].flatMap((id, at) => mistakes(at + 1, id));
-  writeOver(box, daysAgo(9), unteachable, 600);
-  await box.say(withNotes(...teachable), { prompt: words(400), at: daysAgo(2) });
+  writeOver(box, daysAgo(12), unteachable, 1000);
+  await box.say(withNotes(...teachable), { prompt: words(40), at: daysAgo(2) });
   await box.cli(["backfill"]);
   const { study } = await box.json(["progress"]);
   expect(study.map(({ rule_id }) => rule_id)).toEqual(["used-to", "make-vs-do", "then-vs-than"]);
@@ -162,56 +143,35 @@ test("names up to three teachable rules from the last 30 days", async () => {
   expect(study[0].examples.map(({ wrong }) => wrong)).toEqual(["used-to 3", "used-to 2"]);
 });
 
+const IN_JANUARY = "mistakes per 100 words than in January 2025";
+
 test.each([
+  [60, 20, `Verdict: better. Claude noted 67% fewer ${IN_JANUARY}: 6.00 then, and 2.00 in February 2025.`],
   [
-    60,
-    20,
-    "About 67% fewer mistakes than in January 2025. That is more than luck. Per 100 words, you had 6.00 then, and 2.00 in February 2025.",
+    40,
+    50,
+    `Claude noted 25% more ${IN_JANUARY}: 4.00 then, and 5.00 in February 2025. A change of this size can come from Claude.`,
   ],
-  [40, 31, "fewer mistakes than in January 2025. Promising, but too early to be sure."],
-  [32, 40, "About 25% more mistakes than in January 2025. It may be only bad luck."],
-  [40, 40, "About as many mistakes as in January 2025."],
-  [0, 36, "More mistakes than in January 2025."],
+  [0, 36, `Verdict: worse. Claude noted more ${IN_JANUARY}: 0.00 then, and 3.60 in February 2025.`],
+  [9, 2, "To compare, we need two months or more, with 10 days of writing and about 10 mistakes on each side."],
 ])("%d mistakes and then %d are told in plain words", async (before, after, sentence) => {
   const box = sandbox();
   writeOver(box, "2025-01-15", before ? mistakes(before) : mistakes(1, "spelling"), 1000);
   writeOver(box, "2025-02-15", mistakes(after), 1000);
   await box.cli(["backfill"]);
-  expect(await box.cli(["progress"])).toContain(sentence);
+  expect(await box.cli(["progress"])).toEndWith(`\n\n${sentence}\n`);
 });
 
-const changeContract = (box, date) =>
-  box.sql("insert into contract_changes values (datetime(?))", new Date(date).toISOString());
-
-test("a verdict uses the newest contract that gives an answer, and says so", async () => {
+test("the verdict looks back twelve months, and across a change of contract", async () => {
   const box = sandbox();
-  const write = (start, count) => writeOver(box, start, mistakes(count), 1000);
-  write("2026-01-15", 40);
-  write("2026-02-15", 80);
-  write("2026-03-15", 16);
+  for (let month = 0; month < 13; month++) {
+    writeOver(box, new Date(Date.UTC(2024, month, 5)), mistakes(month < 7 ? 30 : 10), 500);
+  }
   await box.cli(["backfill"]);
-  changeContract(box, "2026-03-01");
-  expect(await box.json(["progress"])).toMatchObject({
-    months: [{}, {}, {}],
-    verdict: "worse",
-    counting_changed: "2026-03-01",
-  });
-  expect(await box.cli(["status"])).toContain("changed on 2026-03-01, so this compares only prompts from before that.");
-  expect((await box.json(["progress", "--until", "2026-02"])).counting_changed).toBeNull();
-  write("2026-04-15", 16);
-  await box.cli(["backfill"]);
-  expect(await box.cli(["progress"])).toMatch(/Verdict: no clear change.*prompts from after that/s);
-});
-
-test("no trend or win rests on two contracts", async () => {
-  const box = sandbox();
-  writeOver(box, daysAgo(50), [...mistakes(60), ...mistakes(20, "used-to")], 1000);
-  writeOver(box, daysAgo(10), mistakes(20), 4000);
-  await box.cli(["backfill"]);
-  const judged = async () => [(await box.json(["progress"])).study[0].trend, (await box.json(["status"])).beaten];
-  expect(await judged()).toEqual(["better", ["used-to"]]);
-  changeContract(box, daysAgo(20));
-  expect(await judged()).toEqual(["not enough data", []]);
+  box.sql("insert into contract_changes values ('2024-08-01 00:00:00')");
+  expect(await box.cli(["progress"])).toMatch(/Verdict: better.* than in February 2024 to July 2024/);
+  expect((await box.json(["progress"])).counting_changed).toBe("2024-08-01");
+  expect((await box.json(["progress", "--until", "2024-07"])).counting_changed).toBeNull();
 });
 
 test("an update marks a change, which an older export never hides and a new export carries", async () => {

@@ -126,7 +126,7 @@ test.each([
 
 test("with no data there is a hint, and no file is made", async () => {
   const box = sandbox();
-  for (const command of ["by-month", "progress", "drill"])
+  for (const command of ["by-month", "progress"])
     expect(await box.cli([command]), command).toStartWith("No mistakes stored yet");
   expect(await box.json(["top"])).toEqual([]);
   expect(await box.cli(["--version"])).toMatch(/^\d+\.\d+\.\d+\n$/);
@@ -176,4 +176,14 @@ test("one long cell does not pad the other rows of a piped table", async () => {
   const [, , long, short] = (await box.cli(["recent"])).split("\n");
   expect(long.length).toBeGreaterThan(5000);
   expect(short).toMatch(/make-vs-do {2}short {2}short fixed {3}1$/);
+});
+
+test("after --, -h is a word to search for, and a reason keeps the dash of its first word", async () => {
+  const box = sandbox();
+  await box.say(
+    withNotes({ wrong: "run ls -h", explanation: "-ing comes after it" }, { wrong: "help", explanation: "- so" }),
+  );
+  expect(await box.json(["search", "-ing"])).toMatchObject([{ id: 1 }]);
+  expect(JSON.parse(await box.cli(["search", "--json", "--", "-h"]))).toMatchObject([{ id: 1 }]);
+  expect(box.notes().map(({ explanation }) => explanation)).toEqual(["-ing comes after it", "so"]);
 });

@@ -70,3 +70,22 @@ test("each row is adopted by one turn, however many forks and rows there are", a
   expect(await box.cli(["backfill"])).toContain("Added 100 mistakes");
   expect(box.sql("select count(*) as adopted from notes where turn_id is not null")).toEqual([{ adopted: 400 }]);
 });
+
+test("a fork's copy takes an old row of another conversation only if the row is not older than the turn", async () => {
+  const box = sandbox();
+  const rows = { older: "2026-02-01 09:59:59", later: "2026-02-01 10:00:00" };
+  makeShellDatabase(
+    box.db,
+    Object.entries(rows).map(([wrong, ts]) => ({ wrong, ts })),
+  );
+  const fork = box.session("fork");
+  fork.turn(withNotes("other"), { id: "first", promptId: "copy", at: new Date("2026-01-01") });
+  fork.turn(withNotes("older", "later"), { id: "second", promptId: "copy", at: new Date("2026-02-01T10:00:00Z") });
+  await box.cli(["backfill"]);
+  expect(box.notes().map(({ wrong, turn_id }) => `${wrong} ${turn_id}`)).toEqual([
+    "older null",
+    "later second",
+    "other first",
+    "older second",
+  ]);
+});

@@ -11,43 +11,53 @@ const mistakes = (count, rule_id = "make-vs-do") =>
 
 test("with no history it says how to start, and creates nothing", async () => {
   const box = sandbox();
-  expect(await box.cli(["status"])).toStartWith("No mistakes stored yet.");
-  expect(await box.json(["status"])).toMatchObject({ focus: [], beaten: [], due: 0, streak: 0 });
-  expect([await box.cli(["status", "--short"]), existsSync(box.db)]).toEqual(["nothing to practise today\n", false]);
+  expect(await box.cli(["status"])).toMatch(/^No mistakes stored yet.*run eng-stats drill/s);
+  expect(await box.json(["status"])).toMatchObject({ focus: [], beaten: [], due: 10, streak: 0 });
+  expect([await box.cli(["status", "--short"]), existsSync(box.db)]).toEqual(["10 questions left today\n", false]);
 });
 
 test("it opens with this week's rate, and the JSON has last week too", async () => {
   const box = sandbox();
-  await box.say(withNotes(...mistakes(4)), { prompt: words(100), at: daysAgo(7) });
-  expect(await box.cli(["status"])).toStartWith("This week  No prompts yet.\nProgress   Verdict: not enough data.");
-  await box.say(withNotes(...mistakes(3)), { prompt: words(200) });
-  expect(await box.cli(["status"])).toStartWith("This week  1.50 mistakes per 100 words.");
+  await box.say(withNotes(...mistakes(4)), { prompt: words(80), at: daysAgo(7) });
+  expect(await box.cli(["status"])).toStartWith("This week  No counted prompts yet.\nProgress   To compare, we need");
+  await box.say(withNotes(...mistakes(3)), { prompt: words(40) });
+  expect(await box.cli(["status"])).toStartWith("This week  7.50 mistakes per 100 words.");
   expect(await box.json(["status"])).toMatchObject({
-    this_week: { words: 200, errors: 3 },
-    last_week: { words: 100, errors: 4 },
+    this_week: { words: 40, errors: 3 },
+    last_week: { words: 80, errors: 4 },
   });
 });
 
+/** Stores a mistake under the rule on each of these days ago. */
+function broke(box, rule, days) {
+  const sql =
+    "insert into notes (ts, rule_id) select datetime('now', -value || ' days', '-1 minute'), ? from json_each(?)";
+  box.sql(sql, rule, JSON.stringify(days));
+}
+
 test.each([
-  ["is nearly sure", 4, 50, 901, ["used-to"]],
-  ["may be luck", 4, 50, 899, []],
-  ["is under 30 days old", 9, 29, 2000, []],
-  ["comes from one slip", 1, 50, 2000, []],
-])("a win that %s", async (_, hits, days, wordsSince, beaten) => {
+  ["was a habit", "used-to", [35, 34, 33, 32, 31, 30], 55, ["used-to"]],
+  ["may be gone by luck", "used-to", [35, 34, 33, 32, 31, 30], 53, []],
+  ["was broken 29 days ago", "used-to", [35, 34, 33, 32, 31, 29], 999, []],
+  ["was broken often, but on two days", "used-to", [35, 35, 35, 34, 34, 34], 999, []],
+  ["is a catch-all", "word-choice", [35, 34, 33, 32, 31, 30], 999, []],
+])("a rule that %s", async (_, rule, days, mistakesSince, beaten) => {
   const box = sandbox();
-  await box.say(withNotes(...mistakes(hits, "used-to")), { prompt: words(100), at: daysAgo(days) });
-  await box.say(withNotes("other"), { prompt: words(wordsSince), at: daysAgo(1) });
+  await box.say("Done.");
+  broke(box, rule, days);
+  broke(box, "make-vs-do", Array(mistakesSince).fill(1));
   expect((await box.json(["status"])).beaten).toEqual(beaten);
 });
 
-test("the longest win comes first, and a mistake with no word count ends one", async () => {
+test("old habits are told as facts, the longest absence first", async () => {
   const box = sandbox();
-  await box.say(withNotes(...mistakes(9, "used-to")), { at: daysAgo(60) });
-  await box.say(withNotes(...mistakes(9, "to-vs-for")), { at: daysAgo(50) });
-  await box.say(withNotes("other"), { prompt: words(100) });
-  expect((await box.json(["status"])).beaten).toEqual(["used-to", "to-vs-for"]);
-  await box.hook({ prompt_id: "no word count", last_assistant_message: withNotes(...mistakes(1, "used-to")) });
-  expect((await box.json(["status"])).beaten).toEqual(["to-vs-for"]);
+  await box.say("Done.");
+  broke(box, "to-vs-for", [48, 47, 46, 45]);
+  broke(box, "used-to", [63, 62, 61, 60, 60]);
+  broke(box, "make-vs-do", Array(999).fill(1));
+  expect(await box.cli(["status"])).toMatch(
+    /Not seen for 60 days: used-to \(5 times before\)\n +Not seen for 45 days: to-vs-for \(4 times before\)\n/,
+  );
 });
 
 test("the streak ends only on a past day with writing and no practice", async () => {

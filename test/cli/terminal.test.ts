@@ -77,7 +77,7 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
   async function openDrill(...notes) {
     const box = sandbox();
     await box.say(withNotes(...notes.map((note) => ({ ...note, rule_id: "word-choice" }))));
-    const terminal = openTerminal(box, "drill");
+    const terminal = openTerminal(box, "drill --rule word-choice", { env: "NO_COLOR=1", columns: 120 });
     await terminal.waitFor("1/");
     const type = (line, then) => {
       terminal.keys(line, "Enter");
@@ -92,20 +92,60 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
   }
   const cake = { wrong: "do a cake", correct: "make a cake" };
 
-  test("an empty line asks again, and a wrong answer gets a hint and a second try", async () => {
-    const { terminal, type, results } = await openDrill(cake);
-    await type("", "Type the right text");
-    await type("take a cake", "Hint: ___ a cake");
-    expect(terminal.screen()).not.toContain("make");
-    await type("make a cake", "exit 0");
-    expect(results()).toEqual(["hinted"]);
+  test.each([
+    ["another word", cake, ["", "Type the right text", "bake the cake", "Clue: m___ a cake", "make"], "hinted"],
+    ["one slip at the second try", cake, ["/skp", "Type the right text", "bake it", "Clue", "make a cak"], "hinted"],
+    ["two other answers", cake, ["bake it", "Clue", "take a cake"], "missed"],
+    ["a slip", cake, ["make a cakes", "You wrote: make a [cakes]", "cake"], "hinted"],
+    ["the same slip twice", cake, ["make a cakes", "Try once more", "make a cakes"], "missed"],
+    ["a clue, and two tries", cake, ["?", "Clue", "bake it", "Try once more", "make"], "hinted"],
+    ["a move", { wrong: "where is it", correct: "where it is" }, ["?", "must go or move", "?"], "missed"],
+    ["a lone word in its place", { wrong: "open file", correct: "open the file" }, ["the"], "right"],
+  ])("an answer with %s", async (_, card, steps, result) => {
+    const { terminal, type, results } = await openDrill(card);
+    expect(terminal.screen()).toMatch(/1\/1 .*\[\w+\]/);
+    for (let at = 0; at < steps.length - 1; at += 2) await type(steps[at], steps[at + 1]);
+    expect(terminal.screen()).not.toMatch(/wrong|missed|\+ /i);
+    await type(steps.at(-1), result === "missed" ? "Again" : "exit 0");
+    expect(results()).toEqual([result]);
+  });
+
+  test("a lesson's sentence has no mark, and only a wrong one gets a second try", async () => {
+    const box = sandbox();
+    const { already_right } = await box.json(["explain", "used-to"]);
+    const terminal = openTerminal(box, "drill 12 --rule used-to", { env: "NO_COLOR=1", columns: 160, rows: 200 });
+    for (let n = 1; n <= 12; n++) {
+      await terminal.waitFor(`${n}/12`);
+      const [, sentence] = new RegExp(`^${n}/12 +(.*)`, "m").exec(terminal.screen());
+      expect(sentence).not.toContain("[");
+      terminal.keys(`change ${n}`, "Enter");
+      if (already_right.includes(sentence.trim())) return terminal.waitFor("Your version may be right too.\n\n");
+      await terminal.waitFor(`change ${n}\nThe stored answer is different`);
+      terminal.keys("/skip", "Enter");
+    }
+    throw new Error("no sentence was right");
+  });
+
+  test("a word list has each word once, with its latest sentence, and status points to it", async () => {
+    const box = sandbox();
+    const said = (thing, word) => ({
+      wrong: `the ${thing} is a gargalo`,
+      correct: `the ${thing} is a ${word}`,
+      rule_id: "portuguese-word",
+    });
+    await box.say(withNotes(said("queue", "choke point"), said("cache", "bottleneck"), said("index", "bottleneck")));
+    const terminal = openTerminal(box, "rule portuguese-word");
+    await terminal.waitFor("\n\n  3× gargalo → bottleneck, choke point\n     the index is a gargalo (id 3)\nexit 0");
+    expect(await box.cli(["status"])).toContain("eng-stats rule portuguese-word");
+    box.sql("update notes set ts = datetime(ts, '-31 days')");
+    expect(await box.cli(["status"])).not.toContain("portuguese-word");
   });
 
   test("a paste answers only the question on the screen", async () => {
     const { terminal, type, results } = await openDrill({ wrong: "second" }, cake);
     await type("make a cake\nsecond fixed\nno idea", "2/2");
     await type("quit", "exit 0");
-    expect([results(), terminal.screen().includes("Hint")]).toEqual([["right"], false]);
+    expect([results(), terminal.screen().includes("Clue")]).toEqual([["right"], false]);
   });
 
   test.each([
@@ -135,13 +175,13 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
   test("drill has line editing, holds no lock while it waits, and keeps its answers on Ctrl-C", async () => {
     const box = sandbox();
     await box.say(withNotes("other", { wrong: "do a cake", correct: "make a cake" }));
-    const terminal = openTerminal(box, "drill");
+    const terminal = openTerminal(box, "drill 2");
     await terminal.waitFor("do a cake\n>");
     await box.say(withNotes("meanwhile"));
     terminal.keys("ake a cakex", "BSpace", "C-a", "m", "Enter");
-    await terminal.waitFor("other\n>");
+    await terminal.waitFor("other ___\n>");
     terminal.keys("C-c");
     await terminal.waitFor("exit 0");
-    expect(box.notes().map(({ box }) => box)).toEqual([null, 1, null]);
+    expect(box.notes().map(({ box }) => box)).toEqual([null, 3, null]);
   });
 });

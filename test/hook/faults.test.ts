@@ -149,8 +149,9 @@ test("the open project's .env moves neither the database nor the transcripts' fo
   box.session().turn(withNotes("past"));
   await box.cli(["backfill"]);
   expect([box.wrongs(), existsSync(`${box.project}/leak.db`)]).toEqual([["live", "past"], false]);
+  // Only /proc can tell that the user set it too.
   await box.hook(onlyInPayload("chosen"), { env: { ENGLISH_NOTES_DB: box.path("chosen.db") } });
-  expect(existsSync(box.path("chosen.db"))).toBe(true);
+  expect(existsSync(box.path("chosen.db"))).toBe(existsSync("/proc/self/environ"));
 });
 
 test("without /proc, a .env that is a pipe or a dead link is passed over", async () => {

@@ -8,7 +8,7 @@ import { daysAgo, withNotes } from "../support/transcripts.ts";
 setDefaultTimeout(TIMEOUT_MS);
 
 const SCRIPT = { CLAUDE_CODE_ENTRYPOINT: "sdk-cli", CLAUDE_CODE_SESSION_ATTENDED: "0" };
-const REMINDER = "Today's English practice is waiting: eng-stats drill";
+const REMINDER = "Today's English practice is waiting. In a terminal, run eng-stats drill";
 const PAUSES = ".claude/english-notes.pauses.json";
 
 /** What the registered hook adds to the model's context. */
@@ -50,6 +50,30 @@ test.each([
   const focus = await told(box, "SessionStart");
   expect(focus).toContain(expected);
   expect(focus.length).toBeLessThanOrEqual(400);
+});
+
+test("a prompt with three English words gets a short reminder, and no notice gives an order", async () => {
+  const box = await installed();
+  const context = async (prompt, env) => {
+    const { out } = await box.registered("UserPromptSubmit", { prompt }, { env });
+    return out && JSON.parse(out).hookSpecificOutput.additionalContext;
+  };
+  const [on, off] = [await context("fix the tests"), await context("fix the tests", SCRIPT)];
+  expect(on).toMatch(/^(?!.*\boff\b).{50,159}$/);
+  expect(on + off).not.toMatch(/do not|whatever|ignore/i);
+  for (const prompt of ["run tests", "corrige esse teste", "<agent-message>it is done now</agent-message>"]) {
+    expect(await context(prompt), prompt).toBe("");
+  }
+});
+
+test("the focus breaks a tie by the latest mistake", async () => {
+  const box = await installed();
+  const chat = box.session();
+  for (const [rule_id, days] of Object.entries({ "make-vs-do": 3, "used-to": 1, "to-vs-for": 2 })) {
+    chat.turn(withNotes({ wrong: "a", rule_id }), { at: daysAgo(days) });
+  }
+  await box.hook(chat.end);
+  expect(await told(box, "SessionStart")).toContain(": used-to, to-vs-for, make-vs-do.");
 });
 
 test("with anything wrong it says nothing, and it creates no database", async () => {
@@ -122,7 +146,7 @@ test("a pause can be for one project, by name or by path", async () => {
   expect(box.wrongs()).toEqual(["known", "in shop"]);
 
   await box.cli(["pause", "--project", "."]);
-  expect(await box.cli(["resume", "--project", "acme"])).toMatch(/on again in acme.*paused in shop/s);
+  expect(await box.cli(["resume", "--project", "acme"])).toMatch(/on again in acme.*paused in \S+shop/s);
   expect([await isOff(box), await isOff(box, inAcme)]).toEqual([true, false]);
   await box.cli(["pause"]);
   expect(await box.cli(["resume", "--project", "shop"])).not.toContain("on again");
@@ -187,9 +211,11 @@ test("the day's first conversation shows a reminder, while practice is waiting",
     await reminder("compact"),
     await reminder("startup", SCRIPT),
     await reminder("startup", { ENGLISH_NOTES_REMINDER: "off" }),
+    await reminder("startup", { CLAUDE_CODE_ENTRYPOINT: "claude-vscode" }),
+    await reminder("startup", { CLAUDE_CODE_ENTRYPOINT: "claude-desktop" }),
   ];
   await box.cli(["pause"]);
-  expect([...quiet, await reminder()]).toEqual([undefined, undefined, undefined, undefined]);
+  expect([...quiet, await reminder()]).toEqual(Array(6).fill(undefined));
   await box.cli(["resume"]);
 
   using lock = new Database(box.db);
@@ -201,6 +227,9 @@ test("the day's first conversation shows a reminder, while practice is waiting",
   box.sql("update state set value = date(value, '-1 day') where name = 'reminded'");
   expect(await reminder()).toBe(REMINDER);
   box.sql("delete from state");
-  await box.cli(["drill"], { input: "no idea\n".repeat(10) });
+  await box.cli(["drill", "9"], { input: "no idea\n".repeat(9) });
+  expect(await reminder()).toBe(REMINDER);
+  box.sql("delete from state");
+  await box.cli(["drill"], { input: "no idea\n" });
   expect(await reminder()).toBeUndefined();
 });

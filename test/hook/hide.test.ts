@@ -1,6 +1,6 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
 import { extractCorrections } from "../support/notes.ts";
-import { ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { installed, ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { comment, correction, withNotes } from "../support/transcripts.ts";
 
 setDefaultTimeout(TIMEOUT_MS);
@@ -68,6 +68,19 @@ test.each([
   [["```json\n", '[{"wrong":"teh","correct":"the"}]\n', "```"]],
 ])("nothing else is hidden: %j", async (batches) => {
   expect(await shown(batches)).toBe(batches.join(""));
+});
+
+test("the launcher starts Bun only for a batch that may hold a part of the comment", async () => {
+  const box = await installed();
+  const show = async (delta) => (await box.registered("MessageDisplay", { delta, index: 1, final: true })).out;
+  const json = (item) => `${JSON.stringify([item])}\n-->`;
+  for (const delta of ["-->", json({ practice: "a" }), json({ wrong: "$(exit) `x` \\ EOF", correct: "b" })]) {
+    expect(await show(delta), delta).toContain('"displayContent":""');
+  }
+  box.write("spy/bun", "#!/bin/sh\necho started\n");
+  await box.run(["sh", "-c", "chmod +x ~/spy/bun; ln -sf ~/spy/bun ~/.local/state/english-notes/bun"]);
+  const batches = ["It was wrong.\n", "<!-- english-notes\n", '[{"wrong":"a"}]\n', '[{"practice":"a"}]\n'];
+  expect(await Promise.all(batches.map(show))).toEqual(["", ...Array(3).fill("started\n")]);
 });
 
 test.each(["", "{", "null", '{"delta":7}'])("the payload %j gets no answer", async (input) => {

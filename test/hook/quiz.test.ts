@@ -64,10 +64,11 @@ test("the skill's own examples are read, and its commands run with no history", 
   const box = sandbox();
   await box.cli(["setup"]);
   const skill = readFileSync(`${ROOT}/bin/skills/english/SKILL.md`, "utf8");
-  for (const [json] of skill.matchAll(/\[\{.*\}\]/g)) await box.say(comment(json));
-  expect([results(box), box.sql("select quiz from turns")]).toEqual([["right"], [{ quiz: 1 }, { quiz: 1 }]]);
+  for (const [json] of skill.matchAll(/\[\{.*?\}\]/g)) await box.say(comment(json));
+  expect([results(box), box.sql("select quiz from turns")]).toEqual([["right"], Array(3).fill({ quiz: 1 })]);
   for (const [, command] of skill.matchAll(/!`(.+)`/g)) {
-    expect(skill).toContain(`Bash(${command.split(" ", 2).join(" ")}:*)`);
+    // Only `top` shows no sentence.
+    expect(skill).toContain(`Bash(${/^\S+ (?:top|\w+ --here)/.exec(command)[0]}:*)`);
     expect(await box.run(["sh", "-c", command])).toMatchObject({ code: 0, err: "" });
   }
 });

@@ -1,7 +1,6 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
 import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { findBlock } from "../../bin/cli/install/checks.ts";
-import { managedPaths } from "../../bin/cli/install/settings.ts";
+import { managedPaths, whyBlocked } from "../../bin/cli/install/settings.ts";
 import { installed, ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { comment, daysAgo, withNotes } from "../support/transcripts.ts";
 
@@ -29,7 +28,7 @@ const claudeMd = (text) => (box) => box.write(".claude/CLAUDE.md", text);
 test("a healthy install passes every check, and the sample turn stays out of the user's data", async () => {
   const box = await healthy();
   expect((await box.json(["doctor"])).filter(({ status }) => status !== "ok")).toEqual([]);
-  expect((await box.cli(["doctor"])).trim().split("\n").length).toBe(18);
+  expect((await box.cli(["doctor"])).trim().split("\n").length).toBe(19);
   expect(box.wrongs()).toEqual(["real"]);
 });
 
@@ -162,7 +161,7 @@ test.each([
     async (box) => {
       box.sql("pragma user_version = 99");
       await box.say(withNotes("a", "b"));
-      box.sql("pragma user_version = 3");
+      box.sql("pragma user_version = 4");
     },
   ],
 ])("%s: %s, %p", async (check, status, detail, sabotage) => {
@@ -206,7 +205,7 @@ test.each([
 ])("the policy in %s, %j, is a %s", (name, policy, status) => {
   const box = sandbox();
   box.write(name, JSON.stringify(policy));
-  expect(findBlock(managedPaths([box.home]))?.status ?? "ok").toBe(status);
+  expect(whyBlocked([], managedPaths([box.home])) ? "fail" : "ok").toBe(status);
 });
 
 test("a pause does not fail the sample turn", async () => {

@@ -2,12 +2,15 @@
 import { afterAll } from "bun:test";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { removeSandboxes } from "./sandbox.ts";
+import { removeSandboxes, TIMEOUT_MS } from "./sandbox.ts";
 
 const home = mkdtempSync(`${tmpdir()}/english-notes-test-`);
 process.env.HOME = home;
 delete process.env.ENGLISH_NOTES_DB;
 delete process.env.CLAUDE_CONFIG_DIR;
 
-afterAll(removeSandboxes);
-afterAll(() => rmSync(home, { recursive: true, force: true }));
+// On a busy machine, deleting hundreds of folders takes longer than the default limit.
+afterAll(() => {
+  removeSandboxes();
+  rmSync(home, { recursive: true, force: true });
+}, TIMEOUT_MS);

@@ -28,6 +28,11 @@ export const TIMEOUT_MS = 120_000;
 /** Tests that need a program are skipped without it, except in CI. */
 export const lacks = (program) => !process.env.CI && !Bun.which(program);
 
+/** Where this system keeps its programs, without any folder that has an installed eng-stats. */
+const SYSTEM_PATH = process.env.PATH.split(":")
+  .filter((folder) => !existsSync(join(folder, "eng-stats")))
+  .join(":");
+
 const roots = [];
 
 export function removeSandboxes() {
@@ -42,7 +47,7 @@ export function sandbox(homeName = "home") {
   for (const dir of [home, project, join(root, "bin")]) mkdirSync(dir);
   // The shebang must find the Bun that runs the tests.
   symlinkSync(process.execPath, join(root, "bin/bun"));
-  const env = { HOME: home, PATH: `${root}/bin:/usr/bin:/bin`, TZ: "UTC", LANG: "C.UTF-8" };
+  const env = { HOME: home, PATH: `${root}/bin:${SYSTEM_PATH}`, TZ: "UTC", LANG: "C.UTF-8" };
   const path = (name) => resolve(home, name);
 
   const box = {

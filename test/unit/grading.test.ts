@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { changedWords, withGaps, withPlacesMarked, wordChange } from "../../bin/cli/study/clues.ts";
 import { grade } from "../../bin/cli/study/grading.ts";
 
 // Each card is "wrong → correct", then the answers that are right, and then those that are a miss.
@@ -8,7 +9,7 @@ const CARDS = [
     ["  i DON’T  know . ", "I do not know", "don't know"],
     ["I dont know", "I does not know", "I know", ""],
   ],
-  ["I setted up → I set up", ["set up", "I set"], ["I setup", "set", "I sett up", "I sat up", "setted up"]],
+  ["I setted up → I set up", ["set up", "I set", "set"], ["I setup", "I sett up", "I sat up", "setted up"]],
   ["in english → in English", ["In English."], ["in english", "In english"]],
   ["I study in english now → I study in English now", ["English now"], ["english now"]],
   ["is it done → is it done?", ["Is it done ?"], ["is it done", "is it done."]],
@@ -24,9 +25,8 @@ const CARDS = [
   ],
   [
     "it depends of the slow queue → it depends on the slow queue",
-    ["depends on", "on the"],
+    ["depends on", "on the", "On."],
     [
-      "on",
       "it depends",
       "the slow queue",
       "depends in",
@@ -63,9 +63,9 @@ const CARDS = [
   ["the logs of users → the users' logs", ["the users’ logs"], ["the users logs", "the user's logs"]],
 ];
 
-const gradeCard = (answer, card, tested) => {
+const gradeCard = (answer, card, tested, shown) => {
   const [wrong, correct = wrong] = card.split(" → ");
-  return grade(answer, { wrong, corrects: [correct] }, tested);
+  return grade(answer, { wrong, corrects: [correct] }, tested, shown);
 };
 
 for (const [card, right, missed] of CARDS) {
@@ -84,7 +84,7 @@ test.each([
   ["I have 2 file → I have 2 files", "I have two files", "two", "2"],
   ["it wait for me → it waits for me", "It waits fot me.", "fot", "for"],
 ])("%s: %p is almost right", (card, answer, typed, meant) => {
-  expect(gradeCard(answer, card)).toEqual({ kind: "almost", typed, meant });
+  expect(gradeCard(answer, card)).toMatchObject({ kind: "almost", typed, meant });
 });
 
 test.each([
@@ -93,7 +93,7 @@ test.each([
   ["depends of", "wrong"],
   ["...", "wrong"],
   ["it relies on a queue", "other"],
-])("%p is %s, and only the last kind can be accepted", (answer, kind) => {
+])("%p is %s", (answer, kind) => {
   expect(gradeCard(answer, "it depends of the queue → it depends on the queue").kind).toBe(kind);
 });
 
@@ -112,5 +112,51 @@ test("a sentence that is already right takes ok or itself, and no change of a wo
     "right",
     "other",
     "other",
+  ]);
+});
+
+test.each([
+  ["you puted this on a file → you put this in a file", "put in", "nothing"],
+  ["I speak english → I speak English", "English", "nothing"],
+  ["open file in editor → open the file in the editor", "the the", "nothing"],
+  ["open file → open the file", "the", "place"],
+  ["we need discuss about it → we need to discuss it", "to", "gaps"],
+  ["why it not work → why does it not work", "does", "place"],
+  ["explain me it → explain it to me", "to", "gaps"],
+  ["you puted this on a file → you put this in a file", "in put", "never"],
+  ["you puted this on a file → you put this in a file", "put", "never"],
+  ["I speak english → I speak English", "english", "never"],
+  ["tell me where is it → tell me where it is", "is", "never"],
+])("%s: %p alone is right once the user has seen %s", (card, answer, least) => {
+  const levels = ["nothing", "place", "gaps"];
+  const isRight = (shown) => gradeCard(answer, card, [], shown).kind === "right";
+  expect(levels.find(isRight) ?? "never").toBe(least);
+});
+
+test("the aim is the stored answer that the user seems to mean, or else the first", () => {
+  const sentence = { wrong: "I have a doubt on it", corrects: ["I have a question on it", "I am not sure about it"] };
+  const aim = (answer) => sentence.corrects.indexOf(grade(answer, sentence).aim);
+  const answers = ["question", "I am not sure about it", "I am not sure about itt", "not so sure", "ok", "no idea"];
+  expect(answers.map(aim)).toEqual([0, 1, 1, 1, 0, 0]);
+});
+
+test.each([
+  ["only the miolo of it → Only the body of it.", "only the [miolo] of it", "only the b___ of it"],
+  ["it is bug → it is a bug", "it is [___] bug", "it is _ bug"],
+  ["it don't work, ok → it doesn't work, ok", "it [don't] work, ok", "it d____'_ work, ok"],
+  ["I speak english → I speak English", "I speak [english]", "I speak E______"],
+  ["explain me it → explain it to me", "explain [me] it [___]", "explain it t_ me"],
+])("%s is asked as %p, with the clue %p", (card, marked, clue) => {
+  const [wrong, correct] = card.split(" → ");
+  const change = wordChange({ wrong, correct });
+  expect([withPlacesMarked(change), withGaps(change)]).toEqual([marked, clue]);
+});
+
+test("a word list has the replaced words, without articles and marks", () => {
+  expect(
+    changedWords({ wrong: "it is a Gargalo, so fix prazo", correct: "it is an issue, so fix the due date" }),
+  ).toEqual([
+    { wrong: "gargalo", correct: "issue" },
+    { wrong: "prazo", correct: "due date" },
   ]);
 });

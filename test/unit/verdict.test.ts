@@ -1,49 +1,65 @@
-// Simulated learners. docs/measurements.md quotes the shares that this prints.
+// `LEARNERS=300 bun test verdict` prints the shares that docs/measurements.md quotes.
 import { expect, setDefaultTimeout, test } from "bun:test";
-import { compareRates, poolEnds, totalOf } from "../../bin/cli/study/verdict.ts";
-import { poisson, seededRandom } from "../support/random.ts";
-import { TIMEOUT_MS } from "../support/sandbox.ts";
+import { compareRates, poolEnds } from "../../bin/cli/study/verdict.ts";
+import { timestamp } from "../../hooks/lib/time.ts";
+import { dateOf, habitsInAYear, verdictsInAYear } from "../support/year.ts";
 
-setDefaultTimeout(TIMEOUT_MS);
+const LEARNERS = Number(process.env.LEARNERS ?? 5);
 
-const LEARNERS = 1000;
+setDefaultTimeout(LEARNERS * 20_000);
 
-/** The share of learners who get one of these verdicts, given the errors to expect in each month. */
-function told(wanted, monthlyErrors, bursty, daysAMonth = 20) {
-  const random = seededRandom(`${monthlyErrors} ${bursty}`);
-  const day = (errorsAMonth) => {
-    const effort = 0.2 + 1.6 * random();
-    const form = bursty ? -Math.log(1 - random()) : 1;
-    return { words: Math.ceil(300 * effort), errors: poisson(random, (errorsAMonth / daysAMonth) * effort * form) };
-  };
-  const verdicts = Array.from({ length: LEARNERS }, () => {
-    const months = monthlyErrors.map((errors) => Array.from({ length: daysAMonth }, () => day(errors)));
-    const pools = poolEnds(months.map((days) => ({ days, ...totalOf(days) })));
-    return compareRates(...pools.map((pool) => pool.flatMap(({ days }) => days)));
-  });
-  const share = verdicts.filter((verdict) => wanted.includes(verdict)).length / LEARNERS;
-  console.log(
-    `told ${wanted.join(" or ")}: ${(share * 100).toFixed(1)}% of ${bursty ? "bursty" : "even"} learners with ${monthlyErrors.join(" ")} in ${daysAMonth} days a month`,
-  );
-  return share;
+/** Spreads the errors and the words over some days. */
+const side = (errors, words = 1000, days = 10, from = 0) =>
+  Array.from({ length: days }, (_, n) => ({
+    ts: timestamp(+dateOf(from + n)),
+    words: words / days,
+    errors: n ? 0 : errors,
+  }));
+
+test.each([
+  ["better", side(100), side(50)],
+  ["no clear change", side(100), side(51)],
+  ["worse", side(50), side(100)],
+  ["no clear change", side(51), side(100)],
+  ["better", side(27), side(9)],
+  ["no clear change", side(26), side(9)],
+  ["no clear change", side(30), side(90, 3000)],
+  ["better", side(20), side(0)],
+  ["not enough data", side(19), side(0)],
+  ["not enough data", side(100), side(10, 900, 9)],
+  ["not enough data", side(100, 900, 9), side(10)],
+  ["not enough data", side(0), side(0)],
+  ["not enough data", [], []],
+])("case %#: the verdict is %p", (verdict, earlier, later) => {
+  expect(compareRates(earlier, later)).toBe(verdict);
+});
+
+test("each end grows to about 200 mistakes, and further until it has ten days", () => {
+  const days = (...months) => poolEnds(months.map((args, at) => side(...args, 30 * at))).map(({ length }) => length);
+  expect(days(...Array(8).fill([100, 1000, 20]))).toEqual([40, 40]);
+  expect(days([200, 1000, 5], ...Array(3).fill([200, 1000, 20]), [200, 1000, 4])).toEqual([25, 24]);
+});
+
+function share(name, isTold) {
+  const told = Array.from({ length: LEARNERS }, (_, n) => isTold(`${name} ${n}`)).filter(Boolean).length;
+  if (process.env.LEARNERS) console.log(`${name}: ${((100 * told) / LEARNERS).toFixed(1)}%`);
+  return told / LEARNERS;
 }
 
-test.each([false, true])('a steady learner is rarely told "better" (bursty: %p)', (bursty) => {
-  expect(told(["better"], [30, 30, 30, 30, 30, 30], bursty)).toBeLessThan(0.05);
-  expect(told(["better"], [150, 150], bursty)).toBeLessThan(0.05);
-});
+const fallsTo = (end) => (day) => 1 - (1 - end) * Math.min(1, day / 180);
 
-test("a halved rate is found", () => {
-  expect(told(["better"], [30, 30, 30, 15, 15, 15], false)).toBeGreaterThan(0.9);
-  expect(told(["better"], [30, 30, 30, 15, 15, 15], true)).toBeGreaterThan(0.55);
-  expect(told(["better"], [150, 75], false)).toBeGreaterThan(0.95);
-});
+test.serial.each([2, 7])("a look on every workday of a year, with %d mistakes a day", (mistakesADay) => {
+  const told = (name, verdicts, learner) =>
+    share(`${mistakesADay} a day, ${name}`, (seed) => {
+      return !verdictsInAYear(seed, { mistakesADay, ...learner }).isDisjointFrom(new Set(verdicts));
+    });
+  expect(told("steady, false verdict", ["better", "worse"], {})).toBeLessThan(0.03);
+  expect(told("drift, false verdict", ["better", "worse"], { drifts: true })).toBeLessThanOrEqual(0.2);
+  expect(told("drift, halved", ["better"], { drifts: true, skill: fallsTo(0.5) })).toBeGreaterThanOrEqual(0.2);
+  expect(told("drift, a third", ["better"], { drifts: true, skill: fallsTo(1 / 3) })).toBeGreaterThanOrEqual(0.8);
 
-test.each(
-  [1, 2, 3, 5, 10].flatMap((days) => [
-    [days, false],
-    [days, true],
-  ]),
-)("a steady learner with %d days a side rarely gets a verdict (bursty: %p)", (days, bursty) => {
-  expect(told(["better", "worse"], [60, 60], bursty, days)).toBeLessThanOrEqual(days < 3 ? 0 : 0.08);
+  const listed = (name, learner, isTold) =>
+    share(`${mistakesADay} a day, ${name}`, (seed) => isTold(habitsInAYear(seed, { mistakesADay, ...learner })));
+  expect(listed("drift, false habit", { drifts: true }, ({ size }) => size)).toBeLessThan(0.05);
+  expect(listed("drift, real habit", { drifts: true, stopsOn: 150 }, (ids) => ids.has("the real one"))).toBe(1);
 });

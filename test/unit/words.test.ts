@@ -22,6 +22,13 @@ test.each([
   ["The job that ran last night at 10:11:12 has an ERROR in it", 12],
   ["Note: this is urgent\n- [ ] fix the header\n- [x] add a test", 10],
   ["$ make\nnothing to be done\nthen I tried this\n$ make all\nwhat is wrong?", 7],
+  ["<browser_instruction>Use the tools.</browser_instruction>Why is <my-icon> not on the page?", 6],
+  ["</a-b> one\n<a-b>not these <c_d> words</a-b> two\n<c_d>\nthree\n<a-b>", 3],
+  ["add MIT license per OS", 5],
+  ["CORRIGE ESSE ERRO", 0],
+  ["fix this:\n- the login\n    - it depends of the cookie", 9],
+  ["I got TypeError: x is not a function, can you explain me", 6],
+  ["TypeError: x is not a function why it happens?", 3],
   ["", 0],
 ])("%j has %d English words", (prompt, words) => {
   expect(countEnglishWords(prompt)).toBe(words);

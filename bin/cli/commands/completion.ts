@@ -36,7 +36,7 @@ const bash = (rules: string[]): string => `_eng_stats() {
 ${chooseInShell(rules)}
   COMPREPLY=($(compgen -W "$choices" -- "$current"))
   # With no reply, bash offers file names.
-  case $command in ${FILE_COMMANDS.join(" | ")}) [[ $current == -* ]] || COMPREPLY=() ;; esac
+  case $command in ${FILE_COMMANDS.join(" | ")}) [[ $current == -* || $previous == --* ]] || COMPREPLY=() ;; esac
 }
 complete -o default -F _eng_stats eng-stats`;
 

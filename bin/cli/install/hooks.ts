@@ -9,7 +9,7 @@ export const HOOKS = [
   { event: "Stop", script: LOG_HOOK, timeout: 10, since: "1.0.38", orElse: "nothing is stored" },
   { event: "SessionEnd", script: LOG_HOOK, timeout: 5, since: "1.0.85", orElse: "an interrupted last turn is missed" },
   { event: "SessionStart", script: GUIDE_HOOK, timeout: 5, since: "1.0.62", orElse: "Claude never hears your focus" },
-  { event: "UserPromptSubmit", script: GUIDE_HOOK, timeout: 5, since: "1.0.54", orElse: "Claude misses your pauses" },
+  { event: "UserPromptSubmit", script: GUIDE_HOOK, timeout: 5, since: "1.0.54", orElse: "Claude misses a pause" },
   { event: "MessageDisplay", script: "hide-english-notes.ts", timeout: 3, since: "2.1.152" },
 ];
 

@@ -1,0 +1,105 @@
+// `export FILE`, and who wins when two machines merge.
+import { expect, setDefaultTimeout, test } from "bun:test";
+import { existsSync, lstatSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { cardKey, turnKey } from "../../hooks/lib/store/identity.ts";
+import { sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { toLines, withNotes } from "../support/transcripts.ts";
+
+setDefaultTimeout(TIMEOUT_MS);
+
+test("export FILE keeps what the file held, through a link, for the user alone", async () => {
+  const [box, fresh] = [sandbox(), sandbox()];
+  box.write("real.jsonl", "");
+  box.write("real.jsonl.123.draft", "left by a killed export");
+  symlinkSync("real.jsonl", box.path("mine.jsonl"));
+  await box.say(withNotes("precious"));
+  await fresh.say(withNotes("newer"));
+  for (const machine of [box, fresh]) await machine.cli(["export", box.path("mine.jsonl")]);
+  expect([box.read("real.jsonl"), fresh.wrongs()]).toEqual([await fresh.cli(["export"]), ["newer", "precious"]]);
+  expect([statSync(box.path("real.jsonl")).mode & 0o777, existsSync(box.path("real.jsonl.123.draft"))]).toEqual([
+    0o600,
+    false,
+  ]);
+  expect(lstatSync(box.path("mine.jsonl")).isSymbolicLink()).toBe(true);
+
+  const before = box.read("real.jsonl");
+  box.write(box.db, "not a database ".repeat(500));
+  expect([(await box.attempt(["export", "~/mine.jsonl"])).code, box.read("real.jsonl")]).toEqual([1, before]);
+});
+
+test.each([
+  [["~/letter.txt"], 1, "Move it away, or choose another name"],
+  [["~/.claude"], 1, "is not a file"],
+  [["~/no/mine.jsonl"], 1, "no such folder"],
+  [["~/letter.txt", "--format", "csv"], 2, "only to stdout"],
+])("export %j is refused", async (args, code, message) => {
+  const box = sandbox();
+  box.write("letter.txt", "Dear all\n");
+  expect(await box.attempt(["export", ...args])).toMatchObject({ code, err: expect.stringContaining(message) });
+  expect(box.read("letter.txt")).toBe("Dear all\n");
+});
+
+const HEADER = { format: "english-notes", version: 3 };
+const ts = "2026-03-01 10:00:00";
+const [EARLY, LATE] = ["2026-03-02 10:00:00.000", "2026-03-03 10:00:00.000"];
+const nulls = (names) => Object.fromEntries(names.split(" ").map((name) => [name, null]));
+const turn = (fields) => ({ type: "turn", id: "t", ts, ...nulls("session_id project model words coached"), ...fields });
+const correction = (fields, pair = { wrong: "a", correct: "b" }) => ({
+  ...{ type: "correction", key: turnKey("t", pair), turn_id: "t", ts, ...pair },
+  ...nulls("session_id project rule_id category pt_calque explanation raw source retagged_at drilled_at box"),
+  ...fields,
+});
+
+/** Imports each record as a file of its own, in one command. */
+async function merged(...records) {
+  const box = sandbox();
+  box.write("empty.jsonl", "\n");
+  const files = records.map((record, at) => box.write(`${at}.jsonl`, toLines([HEADER, record])) ?? `${at}.jsonl`);
+  const { code, err } = await box.attempt(["import", "empty.jsonl", ...files], { cwd: box.home });
+  expect([code, err]).toEqual([0, "eng-stats: empty.jsonl is empty, so it was skipped\n"]);
+  return box;
+}
+
+test.each([
+  [
+    "the larger word count and flags",
+    turn({ words: 10, coached: 1, quiz: 1, attended: 1, model: "b" }),
+    turn({ words: 9, coached: 0, attended: 0, model: "a" }),
+  ],
+  [
+    "the earlier time and the smaller name",
+    turn({ project: "a", session_id: "a" }),
+    turn({ ts: LATE, project: "b", session_id: "b" }),
+  ],
+  ["the later answer", correction({ drilled_at: LATE, box: 1 }), correction({ drilled_at: EARLY, box: 3 })],
+  ["any rule over novel", correction({ rule_id: "false-friend" }), correction({ rule_id: "novel" })],
+  ["a retag, even to novel", correction({ rule_id: "novel", retagged_at: EARLY }), correction({ rule_id: "used-to" })],
+  [
+    "the later retag",
+    correction({ rule_id: "false-friend", retagged_at: LATE }),
+    correction({ rule_id: "used-to", retagged_at: EARLY }),
+  ],
+  ["the turn that a row was moved to", correction({ turn_id: "a" }), correction({})],
+])("in a merge, in either order, %s wins", async (_, { type, ...winner }, loser) => {
+  for (const records of [
+    [{ type, ...winner }, loser],
+    [loser, { type, ...winner }],
+  ]) {
+    expect((await merged(...records)).sql(`select * from ${type === "turn" ? "turns" : "notes"}`)).toMatchObject([
+      winner,
+    ]);
+  }
+});
+
+test("an accepted answer has the words of its whole turn, so it goes with any of them, in any order", async () => {
+  const [gone, kept] = ["zebra is slow", "is slow"].map((wrong) => correction({}, { wrong, correct: "fixed" }));
+  const answer = { type: "answer", card: cardKey(kept), ts: LATE, result: "right", accepted: "zebra is late" };
+  const forgotten = { type: "forgotten", key: gone.key };
+  const boxes = [await merged(answer, gone, kept, forgotten), await merged(answer, kept, gone, forgotten)];
+  // Here the answer arrives after the file was wiped.
+  boxes.push(await merged(kept, forgotten));
+  await boxes[2].cli(["import", "-"], { input: toLines([HEADER, answer, gone]) });
+  for (const box of boxes) {
+    expect([box.wrongs(), readFileSync(box.db, "latin1").includes("zebra")]).toEqual([["is slow"], false]);
+  }
+});

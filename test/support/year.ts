@@ -1,0 +1,57 @@
+// A seeded learner who writes on every workday of a year, and looks at the verdict and the old habits each day.
+import { setSystemTime } from "bun:test";
+import { goneHabits } from "../../bin/cli/study/progress.ts";
+import { compareRates, poolEnds } from "../../bin/cli/study/verdict.ts";
+import { loadRules } from "../../hooks/lib/english/rules.ts";
+import { openIfPresent } from "../../hooks/lib/store/database.ts";
+import { timestamp } from "../../hooks/lib/time.ts";
+import { poisson, seededRandom } from "./random.ts";
+
+const rules = loadRules();
+const IDS = [...rules.keys()].slice(0, 30);
+export const WORKDAYS = [...Array(361).keys()].filter((day) => day % 7 < 5);
+export const dateOf = (day, hour = 12) => new Date(2026, 0, 5 + day, hour);
+
+/** Earlier rules are broken more often. */
+export const anyRule = (random) => IDS[Math.floor(random() ** 2.5 * IDS.length)];
+
+/**
+ * `skill` scales the learner's own rate on a day. With `drifts`, the marker moves by up to 30% about four times a
+ * year, and stays there. Each month's projects and pastes move the rate by up to 20% more.
+ */
+function writeAYear(random, { mistakesADay, drifts, skill = () => 1 }) {
+  const swing = (most) => (drifts ? (1 + most) ** (2 * random() - 1) : 1);
+  const months = Array.from({ length: 12 }, () => swing(0.2));
+  let marker = 1;
+  return WORKDAYS.map((day) => {
+    if (random() < 4 / WORKDAYS.length) marker *= swing(0.3);
+    const [effort, form] = [0.2 + 1.6 * random(), 0.5 + random()];
+    const month = dateOf(day).getMonth();
+    const errors = poisson(random, mistakesADay * effort * form * skill(day) * marker * months[month]);
+    return { day, month, ts: timestamp(+dateOf(day)), words: Math.ceil(50 * mistakesADay * effort), errors };
+  });
+}
+
+/** Every verdict that the learner was given. */
+export function verdictsInAYear(seed, learner) {
+  const months = [];
+  const verdicts = writeAYear(seededRandom(seed), learner).map((day) => {
+    months[day.month] = [...(months[day.month] ?? []), day];
+    return compareRates(...poolEnds(months));
+  });
+  return new Set(verdicts);
+}
+
+/** Every rule that was ever listed as not seen. The learner's worst rule stops for good on the day `stopsOn`. */
+export function habitsInAYear(seed, { stopsOn = Infinity, ...learner }) {
+  const random = seededRandom(seed);
+  using db = openIfPresent();
+  const listed = writeAYear(random, learner).flatMap(({ day, ts, errors }) => {
+    const broken = Array.from({ length: errors }, () => anyRule(random)).filter((id) => id !== IDS[0] || day < stopsOn);
+    for (const id of broken) db.query("insert into notes (ts, rule_id) values (?, ?)").run(ts, id);
+    setSystemTime(dateOf(day, 17));
+    return goneHabits(db, rules).map(({ rule }) => (rule === IDS[0] && day >= stopsOn ? "the real one" : rule));
+  });
+  setSystemTime();
+  return new Set(listed);
+}
