@@ -8,7 +8,8 @@ import { bullet, daysAgo, withNotes } from "./support/transcripts.ts";
 // Earlier ones are drawn more often.
 const SAMPLES = [
   ["preposition-plus-gerund", "run it before to merge", "run it before merging", true, "a preposition takes -ing"],
-  ["missing-subject", "Is possible to cache it?", "Is it possible to cache it?", true, "English needs a subject"],
+  ["missing-subject", "Is possible to cache it?", "Is it possible to cache it?", true, "English needs a subject."],
+  ["doubt-vs-question", "I have a doubt about hooks", "I have a question about hooks", true, "doubt is disbelief"],
   [
     "preposition-plus-gerund",
     "without to restart the server",
@@ -16,7 +17,6 @@ const SAMPLES = [
     true,
     "a preposition takes -ing",
   ],
-  ["doubt-vs-question", "I have a doubt about hooks", "I have a question about hooks", true, "doubt is disbelief"],
   ["make-vs-do", "I did a mistake in the config", "I made a mistake in the config", true, "mistakes are made"],
   ["missing-subject", "I think is too slow", "I think it is too slow", true, "every clause needs a subject"],
   ["dependent-preposition", "it depends of the cache", "it depends on the cache", true, "depend takes on"],
@@ -71,10 +71,10 @@ try {
   const chats = ["sample-api", "sample-shop"].map((name) => box.session(undefined, `/samples/${name}`));
   for (let day = DAYS; day >= 0; day--) {
     // One rule stops coming back, so that there is an old habit to show.
-    const current = SAMPLES.filter(({ rule_id }) => day > 90 || rule_id !== "doubt-vs-question");
-    for (let prompt = 8; prompt > 0; prompt--) {
+    const current = SAMPLES.filter(({ rule_id }) => day > 95 || rule_id !== "doubt-vs-question");
+    for (let prompt = 14; prompt > 0; prompt--) {
       const drawn = Array.from(
-        { length: poisson(random, 0.1 + (0.6 * day) / DAYS) },
+        { length: poisson(random, 0.12 + (0.5 * day) / DAYS) },
         () => current[Math.floor(random() ** 1.6 * current.length)],
       );
       const text = [CLEAN, ...drawn.map(({ wrong }) => wrong)].join(" ");

@@ -27,20 +27,22 @@ export async function* readJsonl(
 ): AsyncGenerator<ExportRecord> {
   let number = 0;
   let expected: number | undefined;
-  for await (const line of readLines(chunks)) {
-    number++;
-    try {
-      const value = parseLine(line);
-      if (value === undefined) continue;
-      // Exports can be joined end to end.
-      if (expected === undefined || isHeader(value)) expected = Math.max(0, expected ?? 0) + recordsAfter(value);
-      else {
-        yield checkRecord(value);
-        expected--;
+  for await (const lines of readLines(chunks)) {
+    for (const line of lines) {
+      number++;
+      try {
+        const value = parseLine(line);
+        if (value === undefined) continue;
+        // Exports can be joined end to end.
+        if (expected === undefined || isHeader(value)) expected = Math.max(0, expected ?? 0) + recordsAfter(value);
+        else {
+          yield checkRecord(value);
+          expected--;
+        }
+      } catch (error) {
+        const hint = line.terminated || expected === undefined ? "" : " (the file may be cut short)";
+        throw new Error(`line ${number}: ${causeOf(error)}${hint}`);
       }
-    } catch (error) {
-      const hint = line.terminated || expected === undefined ? "" : " (the file may be cut short)";
-      throw new Error(`line ${number}: ${causeOf(error)}${hint}`);
     }
   }
   if (expected === undefined) onShort("is empty, so it was skipped");

@@ -67,13 +67,13 @@ export function turnAdmitter(): (turn: Turn) => Turn | undefined {
   return (unread) => {
     if (unread.scheduled || wasPaused(unread)) return undefined;
     const turn = readNotes(unread, rules);
-    const corrections = turn.corrections.map(({ formerQuotes, ...correction }) => ({
-      ...correction,
-      formerKeys: formerQuotes && possibleKeys(turn, formerQuotes),
-    }));
+    for (const correction of turn.corrections) {
+      // A turn may wait on disk, so only the keys of these quotes stay.
+      correction.formerKeys = correction.formerQuotes && possibleKeys(turn, correction.formerQuotes);
+      correction.formerQuotes = undefined;
+    }
     // If Claude never came to its notes, we do not know that the prompt was clean.
-    const wasCorrected = !turn.cutOff || turn.planned || turn.quiz || corrections.length > 0;
-    return wasCorrected ? { ...turn, corrections } : undefined;
+    return !turn.cutOff || turn.planned || turn.quiz || turn.corrections.length ? turn : undefined;
   };
 }
 

@@ -18,7 +18,7 @@ export interface Correction extends Fix {
   raw: string;
   /** What its bullet quoted, if it had one. The JSON may quote other words. */
   bullet?: Fix;
-  /** If it has a secret: its quotes as version 0.3 masked them. They are never written, only their keys. */
+  /** If it has a secret: its quotes as version 0.3 masked them. The gate to the store turns them into keys. */
   formerQuotes?: Fix[];
   formerKeys?: string[];
 }

@@ -73,10 +73,12 @@ export function countByProject(db: Database, filter: Filter): Row[] {
 }
 
 export function countByMonth(db: Database, filter: Filter): Row[] {
-  const sql = `select ts, pt_calque from notes where ${matching(filter)} order by ts desc`;
+  // Only the first and last days of a month can be in another month in the user's time zone.
+  const sql = `select ts, count(*) as notes, sum(pt_calque is 1) as calques from notes where ${matching(filter)}
+    group by iif(substr(ts, 9, 2) between '02' and '27', substr(ts, 1, 7), ts) order by ts desc`;
   const months = Map.groupBy(select<Dated>(db, sql, filter), ({ ts }) => localMonth(parseStored(ts)));
-  const calquesIn = (rows: Dated[]): number => rows.filter(({ pt_calque }) => pt_calque === 1).length;
-  return [...months].map(([month, rows]) => ({ month, notes: rows.length, calques: calquesIn(rows) }));
+  const sum = (rows: Row[], name: string): number => rows.reduce((total, row) => total + Number(row[name]), 0);
+  return [...months].map(([month, rows]) => ({ month, notes: sum(rows, "notes"), calques: sum(rows, "calques") }));
 }
 
 export function countBySource(db: Database, filter: Filter): Row[] {

@@ -38,12 +38,10 @@ const TAIL_BYTES = 1000;
 
 // Most bytes are in lines whose first fields show that they hold nothing for us.
 const OTHER_TYPE = /^\{"type":"(?!user"|assistant"|attachment")/;
-const SUBAGENT = /"isSidechain":true|"type":"progress"/;
-const OTHER_ATTACHMENT = /"attachment":\{"type":"(?!queued_command|instructions|session_context)/;
-const TOOL_RESULT = /"type":"tool_result"/;
-const STARTS_WITHOUT_TEXT = /"content":\[\{"type":"(tool_use|thinking)"/;
-const PLAN_OR_REFUSAL = /"name":"ExitPlanMode"|The user doesn't want/;
+const SIGN =
+  /"(?:isSidechain":true|type":"(progress|tool_result|tool_use|thinking)"|attachment":\{"type":"(?!queued_command|instructions|session_context))/;
 
+const [TURN_MARK, TEXT_MARK] = [Buffer.from('"turnPromptId"'), Buffer.from('"text"')];
 const COMMAND_TAG = /^\s*<(?:command-|local-command-|bash-)/;
 const TOOL_CALL: Entry = toEntry({}, "tool", "");
 
@@ -52,7 +50,7 @@ export function readEntry({ bytes, terminated, tooLong }: Line): Entry | undefin
   if (tooLong) return lostEntry(bytes);
   const glimpse = terminated && skim(bytes);
   // After a crash, the next prompt can be glued to a half-written line.
-  if (glimpse && !bytes.includes('"turnPromptId"', -TAIL_BYTES)) return glimpse === "tool_use" ? TOOL_CALL : undefined;
+  if (glimpse && !bytes.includes(TURN_MARK, -TAIL_BYTES)) return glimpse === "tool_use" ? TOOL_CALL : undefined;
   const line = parseJson(bytes.toString().trim() || "{}");
   if (!isFields(line)) return lostEntry(bytes);
   return line.isSidechain === true ? undefined : toEntry(line, ...classify(line));
@@ -61,11 +59,11 @@ export function readEntry({ bytes, terminated, tooLong }: Line): Entry | undefin
 /** What the line is, if its start is enough to tell. Otherwise it must be parsed. */
 function skim(bytes: Buffer): "noise" | "tool_use" | undefined {
   const head = bytes.toString("latin1", 0, HEAD_BYTES);
-  if (SUBAGENT.test(head) || OTHER_TYPE.test(head) || OTHER_ATTACHMENT.test(head)) return "noise";
-  if (PLAN_OR_REFUSAL.test(head)) return undefined;
-  if (TOOL_RESULT.test(head)) return "noise";
-  const [, block] = STARTS_WITHOUT_TEXT.exec(head) ?? [];
-  if (!block || bytes.includes('"text"')) return undefined;
+  if (OTHER_TYPE.test(head)) return "noise";
+  const [sign, block] = SIGN.exec(head) ?? [];
+  if (block === "tool_result") return head.includes("The user doesn't want") ? undefined : "noise";
+  if (block !== "tool_use" && block !== "thinking") return sign ? "noise" : undefined;
+  if (head.includes("ExitPlanMode") || bytes.includes(TEXT_MARK)) return undefined;
   return block === "tool_use" ? block : "noise";
 }
 

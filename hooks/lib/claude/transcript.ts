@@ -6,7 +6,7 @@ import { countEnglishWords } from "../english/words.ts";
 import { log } from "../files.ts";
 import { placeOf } from "../project.ts";
 import { madeUpTurnId } from "../store/identity.ts";
-import { readLines } from "../text.ts";
+import { type Line, readLines } from "../text.ts";
 import { timestamp } from "../time.ts";
 import type { Place, Turn } from "../turn.ts";
 import { type Entry, readEntry } from "./entries.ts";
@@ -33,18 +33,20 @@ export async function readTurns(path: string, cursor: Cursor, report: Report, re
   if (cursor.seal !== sealOf(path, cursor.offset)) Object.assign(cursor, newCursor());
 
   let skipped = 0;
+  const readLine = (line: Line, from: number): void => {
+    const entry = readEntry(line);
+    // An unfinished line is left for the next read.
+    if (entry?.kind === "lost" && !line.terminated) return;
+    const startsMidLine = from > cursor.offset;
+    if (entry?.kind === "lost" && !startsMidLine) skipped++;
+    cursor.offset = line.end;
+    const before = cursor.turn;
+    if (entry) follow(cursor, entry, stats.mtimeMs);
+    if (before !== cursor.turn && before?.answered) report(before);
+  };
   const readRange = async (from: number, to: number): Promise<void> => {
-    for await (const line of readLines(readChunks(path, from, to), from)) {
-      const entry = readEntry(line);
-      // An unfinished line is left for the next read.
-      if (entry?.kind === "lost" && !line.terminated) break;
-      const startsMidLine = from > cursor.offset;
-      if (entry?.kind === "lost" && !startsMidLine) skipped++;
-      cursor.offset = line.end;
-      const before = cursor.turn;
-      if (entry) follow(cursor, entry, stats.mtimeMs);
-      if (before !== cursor.turn && before?.answered) report(before);
-    }
+    for await (const lines of readLines(readChunks(path, from, to), from))
+      for (const line of lines) readLine(line, from);
     if (cursor.turn?.answered) report(cursor.turn);
     // The cursor is stored, and must not keep a copy of text that `forget` would miss.
     cursor.turn &&= { ...cursor.turn, replies: [] };

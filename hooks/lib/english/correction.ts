@@ -132,8 +132,11 @@ function closeness(a: Fix, b: Fix): number {
 
 /** Returns a search for the closest twin among the candidates. */
 export function twinFinder<Candidate extends Pair>(candidates: Candidate[]): (quote: Pair) => Candidate | undefined {
-  const outlines = candidates.map(outlinesOf);
+  let outlines: Fix[] | undefined;
   return (quote) => {
+    const same = candidates.find(({ wrong, correct }) => wrong === quote.wrong && correct === quote.correct);
+    if (same || !candidates.length) return same;
+    outlines ??= candidates.map(outlinesOf);
     const sought = outlinesOf(quote);
     const scores = outlines.map((other) => closeness(sought, other));
     const best = Math.max(0, ...scores);

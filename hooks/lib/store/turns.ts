@@ -25,10 +25,12 @@ export function storeTurns(db: Database, turns: Turn[], source: Source): number 
 /** A turn stays where it was first seen. But a fork's copy does not know where its prompt was typed. */
 function settlePlace(db: Database, turn: Turn): Turn {
   const [row] = select<TurnRow>(db, "select project, folder, session_id from turns where id = :id", turn);
-  const withoutFolder = { ...turn, project: row?.project ?? turn.project, folder: null, main_folder: null };
-  if (turn.copied || row?.folder) return withoutFolder;
-  if (!row?.project || row.project === turn.project) return turn;
-  if (row.session_id === turn.session_id || !turn.folder) return withoutFolder;
+  const isElsewhere = row?.project && row.project !== turn.project;
+  const wasResumed = isElsewhere && (row.session_id === turn.session_id || !turn.folder);
+  if (turn.copied || row?.folder || wasResumed) {
+    return { ...turn, project: row?.project ?? turn.project, folder: null, main_folder: null };
+  }
+  if (!isElsewhere) return turn;
 
   // A fork in another project stored this turn first. Move it to its own project.
   const move = { ...turn, before: row.project };
