@@ -33,9 +33,7 @@ test("the database file alone is a whole backup, and can be copied back", async 
   await box.say(withNotes("before the copy"));
   const backup = readFileSync(box.db);
   await box.say(withNotes("after the copy"));
-  // The SQLite of macOS keeps these files, and they belong to the newer database.
-  for (const ending of ["-wal", "-shm"]) rmSync(box.db + ending, { force: true });
-  writeFileSync(box.db, backup);
+  box.write(box.db, backup);
   await box.say(withNotes("after the restore"));
   expect(box.wrongs()).toEqual(["before the copy", "after the restore"]);
   expect(box.sql("pragma integrity_check")).toEqual([{ integrity_check: "ok" }]);

@@ -1,5 +1,5 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
-import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { managedPaths, whyBlocked } from "../../bin/cli/install/settings.ts";
 import { installed, ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { comment, daysAgo, withNotes } from "../support/transcripts.ts";
@@ -182,7 +182,7 @@ test("doctor leaves a damaged file as it is, and advises no write to it", async 
   const [{ start, end }] = box.sql(`select (rootpage - 1) * page_size as start, rootpage * page_size as end
     from sqlite_master, pragma_page_size where name = 'notes'`);
   const damaged = readFileSync(box.db).fill(0xff, start, end);
-  writeFileSync(box.db, damaged);
+  box.write(box.db, damaged);
   const { code, out } = await box.attempt(["doctor"]);
   expect(code).toBe(1);
   expect(out).toMatch(/^fail +database .*move the file away/m);

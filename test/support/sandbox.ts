@@ -168,6 +168,8 @@ export function sandbox(homeName = "home") {
 
     write(name, content) {
       mkdirSync(dirname(path(name)), { recursive: true });
+      // The SQLite of macOS keeps these files, and would read the old database from them.
+      if (path(name) === box.db) for (const ending of ["-wal", "-shm"]) rmSync(box.db + ending, { force: true });
       writeFileSync(path(name), content);
     },
   };
