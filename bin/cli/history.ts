@@ -16,7 +16,7 @@ const PATIENCE_MS = 60_000;
 export function openHistory({ create = false, wipe = true } = {}): Database {
   const mustCreate = !existsSync(databasePath()) && (create || pendingFiles().length > 0);
   const db = (mustCreate ? openDatabase : openIfPresent)({ waitMs: PATIENCE_MS });
-  // That work can wait for another day, so it never holds up a report.
+  // Wait only briefly for the next two steps. A later command can do them.
   waitForLocks(db);
   try {
     storePending(db);

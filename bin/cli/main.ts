@@ -1,4 +1,4 @@
-// Dispatch, and the only error boundary.
+// Runs the command that was typed, and turns any error into a message and an exit code.
 import { causeOf, codeOf, databasePath } from "../../hooks/lib/files.ts";
 import manifest from "../../package.json";
 import { type Arguments, parseArguments, UsageError } from "./arguments.ts";

@@ -98,7 +98,7 @@ function stoppedTurn(payload: Payload, cursor: Cursor, read: Turn[]): Turn {
 /** The transcript's open turn, if the payload is about it, with the replies that were just read. */
 function openTurn({ promptId }: Payload, { turn }: Cursor, read: Turn[]): Turn | undefined {
   if (!turn) return undefined;
-  // Without a prompt id it may be an earlier turn with the same reply, so the store decides.
+  // With no prompt id we can only guess that it is this turn. The store checks the guess later.
   if (!promptId) return turn;
   if (promptId !== turn.id && promptId !== turn.alias) return undefined;
   return { ...turn, replies: read.findLast(({ id }) => id === turn.id)?.replies ?? [] };

@@ -26,7 +26,7 @@ const FEWEST_WORDS = 3;
 
 /** Three of these still fit in 400 characters. Another program may have stored any text as an id. */
 const PLAIN_ID = /^[\p{L}\d_-]{1,80}$/u;
-/** The user is waiting to start work. */
+/** Short, because the session does not start until this hook ends. */
 const LOCK_WAIT_MS = 500;
 
 export function guide({ event, source, cwd, promptId, prompt = "" }: Payload): HookAnswer | undefined {
@@ -60,7 +60,7 @@ function dailyReminder(db: Database): string | undefined {
   }
 }
 
-/** Only ids: the user's sentences may come from another client's project. */
+/** Only rule ids. The user's sentences may come from another client's project. */
 function focusText(db: Database): string | undefined {
   const ids = focusRules(db, loadRules()).flatMap(([id]) => (PLAIN_ID.test(id) ? id : []));
   if (!ids.length) return undefined;

@@ -33,7 +33,7 @@ export const covers = ({ from, until }: Pause, time: number): boolean => from <=
 export const isPaused = (pauses: Pause[], place: Place, time: number): boolean =>
   pauses.some((pause) => covers(pause, time) && isWithin(place, pause));
 
-/** A fork or a backfill may see a turn under another project, so its id is kept too. */
+/** Keeps a paused turn's id, because a fork or a backfill may later see it under another project. */
 export function rememberPaused(id: string): void {
   try {
     appendFileSync(pausedTurnsPath(), `${id}\n`, { mode: 0o600 });

@@ -27,7 +27,7 @@ test.each([
   ["a plan, and then Esc", () => [call("ExitPlanMode"), call("Bash"), escaped()], 4],
   ["a refusal with feedback", () => [call("Bash"), refusal(), stopped("end_turn")], 9],
   ["a whole reply, a report and Esc", () => [stopped("end_turn"), report("two"), escaped()], 4],
-])("a prompt followed by %s has %p words", async (_, lines, words) => {
+])("a prompt followed by %s", async (_, lines, words) => {
   const box = sandbox();
   box.session().add(promptLine(FOUR_WORDS), ...lines().map((line) => ({ ...line, timestamp: undefined })));
   await box.cli(["backfill"]);

@@ -154,9 +154,18 @@ test.each([
 
 test("a word list has the replaced words, without articles and marks", () => {
   expect(
-    changedWords({ wrong: "it is a Gargalo, so fix prazo", correct: "it is an issue, so fix the due date" }),
+    changedWords({
+      wrong: "it is a Gargalo, so he fix this prazo",
+      correct: "it is an issue, so he fixes this due date",
+    }),
   ).toEqual([
     { wrong: "gargalo", correct: "issue" },
     { wrong: "prazo", correct: "due date" },
+  ]);
+});
+
+test("a word list keeps a small change if it is the only one", () => {
+  expect(changedWords({ wrong: "a problema", correct: "a problem" })).toEqual([
+    { wrong: "problema", correct: "problem" },
   ]);
 });

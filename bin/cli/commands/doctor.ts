@@ -1,5 +1,4 @@
-// A hook that never complains can be dead for months. This says whether it is.
-// After the list come the checks of the contract and of the data. Those of the install are in install/checks.ts.
+// The hooks are silent, so doctor checks the contract and the data. The checks of the install are in install/checks.ts.
 import { existsSync } from "node:fs";
 import { SENTINEL } from "../../../hooks/lib/english/comment.ts";
 import { loadRules, normalizeId, parseRules, RULE_FORM, rulesPaths } from "../../../hooks/lib/english/rules.ts";

@@ -20,7 +20,7 @@ export async function runForget({ args, flags }: Arguments): Promise<void> {
   if (hasTraces(db)) {
     wipeTraces(db);
     say("Finished erasing what you forgot before.");
-    // This is the same command again, after it was interrupted.
+    // The user repeated an interrupted forget, so its rows are already gone.
     if (hasProject ? unknownProject(db, scope) : !correctionsWithIds(db, given).length) return;
   }
 

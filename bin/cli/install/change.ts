@@ -64,7 +64,7 @@ export function rewrite(path: string, content: Buffer, details: string[], byHand
   const old = fs.existsSync(target) ? fs.readFileSync(target) : undefined;
   const mode = old ? fs.statSync(target).mode : 0o666 & ~process.umask();
   const needsBackup = old && !fs.existsSync(backup);
-  // With no backup, setup made the file. Empty again, it can go.
+  // A file with no backup was made by setup. If it is empty again, delete it.
   const goes = needsBackup && !isLink(path) && /^(\{\})?$/.test(content.toString().trim());
   const apply = (undo: DisposableStack): void => {
     // A rename would replace even a read-only file.

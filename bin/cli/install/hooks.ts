@@ -15,7 +15,7 @@ export const HOOKS = [
 
 /** Undefined if there is no `claude` on PATH, or it does not say. */
 export function clientVersion(): string | undefined {
-  // The shell says "not found" where spawnSync would throw.
+  // Through sh, a missing or broken `claude` gives no output instead of an exception.
   const { stdout } = Bun.spawnSync(["/bin/sh", "-c", "exec claude --version"], { timeout: 10_000 });
   return /\d+\.\d+\.\d+/.exec(stdout.toString())?.[0];
 }

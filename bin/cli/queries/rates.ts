@@ -20,7 +20,7 @@ export const MOST_WORDS = 80;
 /** Typos, capitals and matters of taste say little about English. */
 const IS_ERROR = `rule_id is not '${SPELLING}' and coalesce(category, '') not in ('capitalization', 'style')`;
 
-/** If its conversation had the contract, a turn had it too, unless it is known to be from before the contract came. */
+/** A turn counts if it had the contract, or came after one that had. If nothing says, its conversation decides. */
 const WITH_COUNTED = `with sessions as (select session_id, min(ts) as began from turns where coached = 1 group by 1),
   counted as (select turns.* from turns left join sessions using (session_id)
     where words between 1 and ${MOST_WORDS} and attended is not 0 and quiz is not 1

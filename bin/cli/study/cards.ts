@@ -11,7 +11,7 @@ import { applyEdits, diff, type Edit, editDistance } from "../diff.ts";
 import { correctionsWithIds } from "../queries/edits.ts";
 import { type CardCorrection, cardCorrections, correctionsBeside } from "../queries/practice.ts";
 
-/** More than this is no turn: the shell version's backfill gave one time to a whole conversation. */
+/** A bigger group is not one turn. The shell version's backfill gave one time to a whole conversation. */
 const MOST_PER_TURN = 40;
 
 /** One clause, with every time that the user wrote it. */
@@ -75,7 +75,7 @@ interface Clause<Member extends Ruled> extends Fix {
   corrections: Member[];
 }
 
-/** A correction's outline, the longest one that holds it, and the token at which it starts there. */
+/** `inner` is the correction's quote. `outer` is the longest quote that holds it, from token number `offset`. */
 type Placed<Member> = { correction: Member; inner: string; outer: string; offset: number };
 
 /** Each correction ends up in exactly one clause. */

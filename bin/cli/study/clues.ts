@@ -1,7 +1,7 @@
 // The words that a fix changes: where they are, which are new, and how they show as a clue.
 import { bare, comparable } from "../../../hooks/lib/text.ts";
 import type { Fix, Pair } from "../../../hooks/lib/turn.ts";
-import { diff, type Edit, rewritten } from "../diff.ts";
+import { diff, type Edit, editDistance, rewritten } from "../diff.ts";
 import { type Color, inColor, paint, plain } from "../terminal.ts";
 
 export const toWords = (text: string): string[] => comparable(plain(text)).trim().split(" ");
@@ -65,5 +65,7 @@ export function changedWords(pair: Pair): Fix[] {
     const [wrong, correct] = [phrase(words.slice(start, end)), phrase(added)];
     return wrong && correct && wrong !== correct ? { wrong, correct } : [];
   });
-  return replaced.length ? replaced : [fix];
+  // A small change beside a real one, such as "other" to "another", is grammar and no word to learn.
+  const big = replaced.filter(({ wrong, correct }) => editDistance(wrong, correct) > 2);
+  return [big, replaced].find(({ length }) => length) ?? [fix];
 }

@@ -26,7 +26,7 @@ type Folded = Record<"typed" | "wrong" | "correct", string[]> & { aim: string };
 
 type Fold = (text: string) => string;
 
-/** Each removes one kind of difference, the most harmless first. */
+/** Each fold removes one kind of difference, such as capitals. The most harmless comes first. */
 function foldsFor(answer: string, correct: string, expand: boolean): Fold[] {
   const straight: Fold = (text) => text.replace(/[‘’´]|(?<=\p{L})`(?=\p{L})/gu, "'").replace(/[“”`]/g, '"');
   const isFirstWord = (word: string): boolean => word !== "I" && correct.toLowerCase().startsWith(word.toLowerCase());

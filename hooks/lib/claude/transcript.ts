@@ -1,5 +1,4 @@
-// Reads the turns of a transcript, going on from where the last read stopped. First the reading of the file,
-// then the cursor, which each entry moves to start or extend a turn.
+// Reads the turns of a transcript. A cursor remembers where the last read stopped, and which turn was open.
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { mayHoldNotes, SENTINEL } from "../english/comment.ts";
 import { countEnglishWords } from "../english/words.ts";
@@ -48,7 +47,7 @@ export async function readTurns(path: string, cursor: Cursor, report: Report, re
     for await (const lines of readLines(readChunks(path, from, to), from))
       for (const line of lines) readLine(line, from);
     if (cursor.turn?.answered) report(cursor.turn);
-    // The cursor is stored, and must not keep a copy of text that `forget` would miss.
+    // The cursor is stored, so it keeps no reply. `forget` would miss that text.
     cursor.turn &&= { ...cursor.turn, replies: [] };
   };
 

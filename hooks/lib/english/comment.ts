@@ -95,7 +95,7 @@ const hasForm = (item: Fields, needed: string[], allowed: string[]): boolean =>
   needed.every((name) => name in item) && Object.keys(item).every((name) => allowed.includes(name));
 
 export function withoutComment(text: string, batch: Batch): string {
-  // The closing mark can arrive alone, but a stray one looks the same unless it ends the reply.
+  // A lone --> is taken for ours only at the very end of a reply.
   if (batch.isFinal && !batch.isFirst && text.trim() === "-->") return "";
   const from = afterCode(text, batch);
   const continuesComment = from === 0 && !batch.isFirst && startsWithOurJson(text, batch);
@@ -103,7 +103,7 @@ export function withoutComment(text: string, batch: Batch): string {
   return text.slice(0, from) + (batch.isFinal ? rest : removeLoneOpener(rest));
 }
 
-/** Where the batch is surely past its code blocks. The real comment comes after them all. */
+/** The offset after the batch's last code block. A comment inside a block is only an example. */
 function afterCode(text: string, { isFirst, isFinal }: Batch): number {
   const fences = [...text.matchAll(FENCE_LINE)];
   const last = fences.at(-1);
@@ -112,7 +112,7 @@ function afterCode(text: string, { isFirst, isFinal }: Batch): number {
   return opensBlock && !isFinal ? text.length : last.index + last[0].length;
 }
 
-/** The sentinel was in the batch before, so only the contract's exact form will do. */
+/** The comment may have opened in the batch before. We cannot see that, so the JSON must be exactly ours. */
 function startsWithOurJson(text: string, { isFinal }: Batch): boolean {
   const [first = "", ...others] = text.trim().split("\n");
   const items = parseJson(first);

@@ -40,7 +40,7 @@ function completeItems(notes: Notes[]): Item[] {
   return items.map((item) => {
     const bullet = bulletOf(item);
     if (!bullet) return item;
-    // The bullet may quote more than the item, so its two sides must stay together.
+    // Take both sides from one source, because the bullet may quote more words than the item.
     const { wrong, correct } = isWhole(item) ? item : bullet;
     // The bullet's explanation is the fuller one, unless the bullet is really about another item.
     const isOwn = itemOf(bullet) === item;

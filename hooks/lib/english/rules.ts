@@ -138,7 +138,7 @@ const isField = ({ name = "" }: FileLine): boolean => SHELL_FIELD.test(name);
 const isRuleLine = (line: FileLine): boolean =>
   line.name !== undefined && (LIST_MARK.test(line.text) || (line.name.includes("-") && EXAMPLE.test(line.text)));
 
-/** Where a list has other things too, a rule shows by its example, or by a plain id with a hyphen. */
+/** In a list with other things too, a line is a rule only if it has an example, or a plain id with a hyphen. */
 function isSurelyRule(line: FileLine): boolean {
   const hasPlainId = Boolean(line.name?.includes("-")) && !line.text.includes("**");
   return isRuleLine(line) && !isField(line) && (EXAMPLE.test(line.text) || hasPlainId);

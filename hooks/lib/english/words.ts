@@ -52,7 +52,7 @@ const isOutput = (line: string): boolean => {
   return OUTPUT_SIGNS.some((sign) => sign.test(start)) && !ASKS_US.test(start);
 };
 
-/** Programs rarely speak of themselves, or ask a favour. */
+/** Words that people type, and that a program's output rarely has. */
 const SOUNDS_TYPED = /\b(?:[Ii]|me|[Mm]y|[Ww]e|our|please|[Cc](?:an|ould) you)\b(?![/.-]\w)/;
 /** The message ends with its clause, or where the user's own words start. */
 const ERROR_IN_LINE =
@@ -66,7 +66,7 @@ function typedLines(prompt: string): string[] {
   const allLines = typed.trimEnd().split("\n");
   const lines = allLines.filter((line) => !isFenced(line));
   const outputs = lines.map(isOutput);
-  // Many lines of a paste have no sign of their own. It runs from its first sign to the end of its last paragraph.
+  // A paste runs from the first line that looks like output to the end of the last one's paragraph.
   const [first, last] = [outputs.indexOf(true), outputs.lastIndexOf(true)];
   const blankAfter = lines.findIndex((line, at) => at > last && !line.trim());
   // With no blank line after it, the prompt's last line is usually the question.

@@ -94,7 +94,7 @@ function matchFinder(db: Database, turn: Turn, strays: Strays, givenKeys: Set<st
 /** False for a row of the shell version, whose text we never change. */
 const hasHookKey = (row: Stored): boolean => row.key === turnKey(row.turn_id, row);
 
-/** The JSON knows the rule, and the bullet has the explanation. */
+/** Adds to a stored row what it lacks: its turn, the JSON's rule, or the bullet's explanation. */
 function improve(db: Database, turn: Turn, row: Stored, key: string, correction: Correction): void {
   const { id } = row;
   if (row.turn_id !== turn.id) execute(db, MOVE, { id, turn_id: turn.id });

@@ -11,7 +11,7 @@ export const NEWER_FORMAT = "NEWER_FORMAT";
 const LOCK_WAIT_MS = 1800;
 const STRICT = { strict: true };
 
-/** Opens the database, creating or migrating it. The wait for locks is shared with the first write. */
+/** Opens the database, creating or migrating it. `waitMs` covers both the opening and the first write. */
 export function openDatabase({ path = databasePath(), waitMs = LOCK_WAIT_MS } = {}): Database {
   const deadline = Date.now() + waitMs;
   for (;;) {

@@ -31,7 +31,7 @@ export const masked = ({ wrong, correct }: Pair): Pair => ({
 /** A correction's identity: (turn, wrong, correct). */
 export const turnKey = (turnId: string, pair: Pair): string => digest("turn", turnId, ...sidesOf(masked(pair)));
 
-/** The nearest thing for a correction whose turn is unknown. */
+/** Used in place of turnKey when the turn is unknown. */
 export const sessionKey = (session: string | null, pair: Pair): string =>
   digest("session", session, ...sidesOf(masked(pair)));
 
@@ -56,7 +56,7 @@ export const lessonKey = (sentence: string): string => digest("lesson", sentence
 /** An answer in the quiz of /english. */
 export const quizKey = (turnId: string, rule: string): string => digest("quiz", turnId, rule);
 
-/** Stands for a turn and all its corrections. */
+/** Marks a whole turn as forgotten, with all its corrections. */
 export const wholeTurnKey = (turnId: string): string => digest("whole turn", turnId);
 
 /** For a turn that the client did not name: by its time, or else by its text. */

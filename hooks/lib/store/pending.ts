@@ -7,13 +7,13 @@ import type { Turn } from "../turn.ts";
 import { type Database, transact } from "./database.ts";
 import { storeTurns } from "./turns.ts";
 
-/** Named after the database, so a scratch one never takes what waits. /tmp is for a full or read-only home. */
+/** Each database has its own folder, so doctor's sample one takes no turn. /tmp is for a full or read-only home. */
 function pendingFolders(): string[] {
   const name = `english-notes.pending-${Bun.hash.crc32(databasePath())}`;
   return [absolutePath(`~/.claude/${name}`), `/tmp/${name}`];
 }
 
-/** Anyone can make a folder of that name in /tmp. */
+/** Another user could have made the folder in /tmp, to read or plant turns. */
 function isOurs(folder: string): boolean {
   const stats = lstatSync(folder);
   return stats.isDirectory() && stats.uid === process.getuid?.();

@@ -48,7 +48,7 @@ const MERGE_TURN = `insert into turns
   on conflict (id) do update set ${keep("min", ["ts", "session_id", "project", "folder", "main_folder"])},
     ${keep("max", ["model", "words", "coached", "attended", "quiz"])}`;
 
-/** Sightings of a turn merge to the same row in any order, which import needs too. */
+/** A turn is seen many times. In any order, the merged row is the same. */
 export function mergeTurn(db: Database, turn: TurnRow): void {
   // Exports, cursors and waiting turns of earlier formats lack the newer fields.
   const { attended = null, quiz = null, folder = null, main_folder = null } = turn;
@@ -64,7 +64,7 @@ function storeJudgements(db: Database, { id, alias = id, ts, judgements = [] }: 
   }
 }
 
-/** A card can be answered many times, but a quiz's turn only once. Its earliest time wins, as in the turn's row. */
+/** A quiz answer can be seen twice, with different times. Only the earliest is kept. */
 export function mergeAnswer(db: Database, answer: Answer): void {
   const sql =
     "insert or ignore into answers (card, ts, result, accepted, kind) values (:card, :ts, :result, :accepted, :kind)";
