@@ -1,6 +1,6 @@
 // What the user typed on the command line: first the words and flags, then the filters that they name.
 import { openPlace } from "../../hooks/lib/claude/payload.ts";
-import { isRule, loadRules, NOVEL, normalizeId, type Rules } from "../../hooks/lib/english/rules.ts";
+import { isRule, loadRules, NOVEL, normalizeId, PORTUGUESE_WORD, type Rules } from "../../hooks/lib/english/rules.ts";
 import { absolutePath } from "../../hooks/lib/files.ts";
 import { lastName, placeOf, type Scope } from "../../hooks/lib/project.ts";
 import type { Database } from "../../hooks/lib/store/database.ts";
@@ -80,7 +80,8 @@ export function readFilter(db: Database, flags: Flags): Filter {
   if (since && until && since >= until) {
     throw new UsageError(`--since ${flags.since} is later than --until ${flags.until}`);
   }
-  const rule = flags.rule ? readRuleId(flags.rule, loadRules(), storedRuleIds(db)) : null;
+  // /english asks for Portuguese words, also where the user's own rules lack that id.
+  const rule = flags.rule ? readRuleId(flags.rule, loadRules(), [...storedRuleIds(db), PORTUGUESE_WORD]) : null;
   const scope = readProject(flags.project);
   const doubt = scope.project && unknownProject(db, scope);
   if (doubt) warn(doubt);

@@ -38,6 +38,15 @@ test("a miss comes again at the end, on the next day and a week later, and the s
   expect(await everyQuestion(box, "1")).toEqual(["do a cake"]);
 });
 
+test("an old box 0 is a miss, so its card comes back once more", async () => {
+  const box = sandbox();
+  await box.say(withNotes(cake), { at: daysAgo(9) });
+  box.sql("update notes set box = 0, drilled_at = datetime('now', '-2 days')");
+  await drill(box, ["make"], "1");
+  letDaysPass(box, 7);
+  expect([results(box), await everyQuestion(box, "1")]).toEqual([["missed", "right"], ["do a cake"]]);
+});
+
 test("a mistake made again in a real prompt is due again; one found in the past is not", async () => {
   const box = sandbox();
   await box.say(withNotes(cake));

@@ -1,5 +1,5 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { comment, daysAgo, promptLine, replyLine, userLine, withNotes } from "../support/transcripts.ts";
 
@@ -66,6 +66,8 @@ test("the skill's own examples are read, and its commands run with no history", 
   const skill = readFileSync(`${ROOT}/bin/skills/english/SKILL.md`, "utf8");
   for (const [json] of skill.matchAll(/\[\{.*?\}\]/g)) await box.say(comment(json));
   expect([results(box), box.sql("select quiz from turns")]).toEqual([["right"], Array(3).fill({ quiz: 1 })]);
+  rmSync(box.path(".claude/english-rules.md"));
+  box.write(".claude/english-rules.md", "- my-only-rule: a → b\n");
   for (const [, command] of skill.matchAll(/!`(.+)`/g)) {
     // Only `top` shows no sentence.
     expect(skill).toContain(`Bash(${/^\S+ (?:top|\w+ --here)/.exec(command)[0]}:*)`);

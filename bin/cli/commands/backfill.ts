@@ -68,7 +68,7 @@ function showProgress(text: string): void {
   if (onTerminal()) write(`\r${text.padEnd(39)}\r`);
 }
 
-/** Oldest first, so that a conversation is read before its forks. Bun.Glob would stop at the first unreadable folder. */
+/** Oldest first, so a conversation comes before its forks. Bun.Glob would stop at an unreadable folder. */
 function findTranscripts(roots: string[], skip: (path: string, error: unknown) => void): string[] {
   const files: { path: string; born: number }[] = [];
   const seen = new Set<string>();

@@ -1,4 +1,4 @@
-// Completion scripts, made from the command table. Rule ids hold only letters, digits and hyphens, so they need no quotes.
+// Completion scripts, made from the command table. Rule ids are plain words, so they need no quotes.
 import { loadRules, NOVEL } from "../../../hooks/lib/english/rules.ts";
 import { type Arguments, FLAGS, type Flag, UsageError } from "../arguments.ts";
 import { COMMANDS, type Command } from "../commands.ts";

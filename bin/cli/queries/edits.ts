@@ -1,4 +1,4 @@
-// Changes that the user asks for. What is forgotten leaves no text in the file, and no backfill or import brings it back.
+// Changes that the user asks for. No backfill or import brings back what is forgotten.
 import { NOVEL, normalizeId } from "../../../hooks/lib/english/rules.ts";
 import { isForgotten, markForgotten } from "../../../hooks/lib/store/corrections.ts";
 import { type Database, execute, select, selectColumn, transact } from "../../../hooks/lib/store/database.ts";

@@ -20,7 +20,7 @@ export interface CardCorrection {
 
 type Origin = Pick<KeyedRow, "turn_id" | "session_id" | "ts">;
 
-/** Which turn a correction is from. The shell version knew no turns, but it stored a reply's corrections in one second. */
+/** A correction's turn. The shell version knew no turns, but it stored a reply's corrections in one second. */
 const turnOf = (prefix: "" | ":"): string =>
   `coalesce(${prefix}turn_id, coalesce(${prefix}session_id, '') || ${prefix}ts)`;
 const CARD_ROWS = `select id, ts, ${turnOf("")} as turn, wrong, correct, rule_id, explanation, box, drilled_at from notes
@@ -37,18 +37,19 @@ export const cardCorrections = (db: Database, filter: Filter, limit: number): Ca
 /** The corrections of this one's turn. */
 export function correctionsBeside(db: Database, correction: Origin): CardCorrection[] {
   // The first condition only lets SQLite use its indexes.
-  const sql = `${CARD_ROWS} and (turn_id = :turn_id or ts = :ts) and turn = ${turnOf(":")} ${NEWEST_FIRST}`;
-  return select(db, sql, correction);
+  const isNear = "turn_id = :turn_id or ts = iif(:turn_id is null, :ts, null)";
+  return select(db, `${CARD_ROWS} and (${isNear}) and turn = ${turnOf(":")} ${NEWEST_FIRST}`, correction);
 }
 
 /** Stores an answer, and moves the corrections with these ids to a box. */
 export function saveAnswer(db: Database, answer: Answer, ids: number[], box: number): void {
   const move = `update notes set box = :box, drilled_at = :ts where ${IN_IDS}`;
-  const insert =
-    "replace into answers (card, ts, result, accepted, kind) values (:card, :ts, :result, :accepted, :kind)";
+  // An old box 0 is a miss that may have no answer of its own. Store that miss before the box changes.
+  const keepMiss = `insert or ignore into answers (card, ts, result) select :card, drilled_at, 'missed' from notes
+    where ${IN_IDS} and box = 0 and :card not in (select card from answers where result <> 'skipped') limit 1`;
+  const insert = "replace into answers (card, ts, result, kind) values (:card, :ts, :result, :kind)";
   transact(db, () => {
-    execute(db, move, { ...answer, box, ids: JSON.stringify(ids) });
-    execute(db, insert, answer);
+    for (const sql of [keepMiss, move, insert]) execute(db, sql, { ...answer, box, ids: JSON.stringify(ids) });
   });
 }
 

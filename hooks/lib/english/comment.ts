@@ -79,7 +79,7 @@ function readComment(reply: string, start: number): NotesComment | undefined {
   return { start, end: start + opener.length + bodyEnd + closer.length, body: text.slice(0, bodyEnd), objects };
 }
 
-// A reply is shown in batches of lines, which finish out of order. So each is judged alone, and any doubt shows the text.
+// A reply is shown in batches of lines, in any order. So each is judged alone, and any doubt shows the text.
 
 interface Batch {
   isFirst: boolean;
