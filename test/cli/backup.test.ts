@@ -91,6 +91,13 @@ test.each([
   }
 });
 
+test("an import counts what it adds and what it erases apart", async () => {
+  const [gone, added] = ["gone", "added"].map((wrong) => correction({}, { wrong, correct: "fixed" }));
+  const input = toLines([HEADER, added, { type: "forgotten", key: gone.key }]);
+  const out = await (await merged(gone)).cli(["import", "-"], { input });
+  expect(out).toBe("Added 1 mistake and 0 turns. Forgot 1 mistake.\n");
+});
+
 test("an accepted answer has the words of its whole turn, so it goes with any of them, in any order", async () => {
   const [gone, kept] = ["zebra is slow", "is slow"].map((wrong) => correction({}, { wrong, correct: "fixed" }));
   const answer = { type: "answer", card: cardKey(kept), ts: LATE, result: "right", accepted: "zebra is late" };

@@ -19,7 +19,8 @@ test("counts English words, clean prompts too, and only errors that say somethin
     { wrong: "b", category: "style" },
     { wrong: "c", category: "capitalization" },
   ];
-  chat.turn("Done.", { prompt: words(30), at });
+  // This Sunday is the last day of the same week.
+  chat.turn("Done.", { prompt: words(30), at: new Date("2026-03-08T12:00:00Z") });
   chat.turn(withNotes(...mistakes(2), ...minor), { prompt: words(20), at });
   chat.turn("Feito.", { prompt: "Você pode rodar os testes?", at });
   await box.cli(["backfill"]);

@@ -3,7 +3,7 @@ import { expect, setDefaultTimeout, test } from "bun:test";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { installed, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
 import { makeShellDatabase } from "../support/shell-database.ts";
-import { daysAgo, withNotes } from "../support/transcripts.ts";
+import { daysAgo, replyLine, userLine, withNotes } from "../support/transcripts.ts";
 
 setDefaultTimeout(TIMEOUT_MS);
 
@@ -108,6 +108,15 @@ test("a pause tells Claude at once, stores nothing, and backfill agrees", async 
   rmSync(box.db);
   await box.cli(["backfill"]);
   expect(box.wrongs()).toEqual(["before", "after"]);
+});
+
+test("a paused turn of an older client stays out when it is seen in another folder", async () => {
+  const box = await installed();
+  await box.cli(["pause", "--project", "."]);
+  await box.registered("UserPromptSubmit", { prompt_id: "paused" });
+  box.session(undefined, "/code/other").add(userLine("Check it", { promptId: "paused" }), replyLine(withNotes("a")));
+  await box.cli(["backfill"]);
+  expect(box.wrongs()).toEqual([]);
 });
 
 test("a pause holds while the database is locked", async () => {

@@ -18,9 +18,23 @@ test("an old client gets no event that it does not know, and setup repairs one t
   box.installClient("2.1.151");
   expect(await box.cli(["setup"])).toContain("skip the MessageDisplay hook");
   expect(hooksIn(box)).not.toHaveProperty("MessageDisplay");
+  box.installClient("2.1.152");
+  expect(await box.cli(["setup", "--dry-run"])).toContain("+ MessageDisplay");
   box.installClient("that says no version");
   await box.cli(["setup"]);
   expect(hooksIn(box)).toHaveProperty("MessageDisplay");
+});
+
+test("--remove takes two hooks of ours from beside the user's, and keeps the empty target of a link", async () => {
+  const box = sandbox();
+  const ours = "bun ~/.claude/hooks/log-english-notes.ts";
+  const hooks = [ours, ours, "say done"].map((command) => ({ type: "command", command }));
+  box.write(SETTINGS, JSON.stringify({ hooks: { Stop: [{ hooks }] } }));
+  box.write("dotfiles/CLAUDE.md", "@~/.claude/english-notes.md\n");
+  symlinkSync(box.path("dotfiles/CLAUDE.md"), box.path(CLAUDE_MD));
+  await box.cli(["setup", "--remove"]);
+  expect(hooksIn(box)).toEqual({ Stop: [{ hooks: hooks.slice(2) }] });
+  expect(readFileSync(box.path(CLAUDE_MD), "utf8")).toBe("");
 });
 
 test("read-only settings change nothing, and the printed JSON lets setup finish", async () => {

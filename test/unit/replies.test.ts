@@ -46,6 +46,7 @@ test.each([
 
 test.each([
   ["no comment", section],
+  ["a half item about other words", `${section}\n${comment('[{"wrong":"something else"}]')}`],
   ["broken JSON", `${section}\n${comment('[{"wrong":"do a "mistake","correct":"x"}]')}`],
   ["the comment in a fence", `${section}\n\`\`\`\n${comment(json)}\n\`\`\``],
   ["a bold heading and curly quotes", "**English notes:**\n1. “do a mistake” -> “make a mistake”: because"],
