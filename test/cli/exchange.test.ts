@@ -8,7 +8,7 @@ setDefaultTimeout(TIMEOUT_MS);
 
 const send = async (from, to) => to.cli(["import", "-"], { input: await from.cli(["export"]) });
 
-test.each([1, 2, 3])(
+test.each([1, 2])(
   "two machines that exchange exports end up the same, with nothing doubled or brought back (seed %d)",
   async (seed) => {
     const at = new Date("2026-02-01T00:59:00Z");

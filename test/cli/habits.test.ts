@@ -23,10 +23,15 @@ test.each(Object.keys(COMMANDS))("%s --help shows that command, with an example 
   const box = sandbox();
   const help = await box.cli([name, "--help"]);
   expect(help).toStartWith(`Usage: eng-stats ${name}`);
-  expect(await box.cli(["help", name])).toBe(help);
   await NEEDS[name]?.(box);
   const [, example] = /Example:\n +eng-stats ([^|>\n]*)/.exec(help);
   expect(await box.run(["sh", "-c", `"$0" ${example}`, CLI])).toMatchObject({ code: 0 });
+});
+
+test("help NAME is the same as NAME --help, and as -h", async () => {
+  const box = sandbox();
+  const help = await box.cli(["drill", "--help"]);
+  expect([await box.cli(["help", "drill"]), await box.cli(["drill", "-h"])]).toEqual([help, help]);
 });
 
 test("the help starts with the everyday commands, and fits 80 columns", async () => {
