@@ -49,5 +49,5 @@ export function checkPrompts(db: Database): Finding {
   const count = onlyScriptPrompts(db, daysAgo(RECENT_DAYS));
   if (count < FEWEST_PROMPTS) return ok("no sign of an editor that looks like a script");
   const detail = `all ${count} prompts of the last ${RECENT_DAYS} days looked like a script's, and scripts get no notes`;
-  return warning(detail, "if you typed them in an editor, set ENGLISH_NOTES=on there; see docs/setup.md");
+  return warning(detail, "if you typed them in an editor, set ENGLISH_NOTES=on there; see docs/capture.md");
 }

@@ -1,4 +1,4 @@
-// Reads bin/lessons/<rule_id>.md. docs/learning.md has the format.
+// Reads bin/lessons/<rule_id>.md. docs/architecture.md has the format.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { normalizeId, type Rules } from "../../../hooks/lib/english/rules.ts";
