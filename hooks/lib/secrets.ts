@@ -1,4 +1,5 @@
 // Masks the tokens and passwords in a text, before it is stored or logged.
+import type { Fix, Pair } from "./turn.ts";
 
 const TOKEN =
   /\b(?:[spr]k[-_](?:ant|proj|live|test)[-_][\w-]{8,}|sk-[A-Za-z\d]{20}[\w-]*|(?:gh[pousr]|npm|hf|whsec)_[A-Za-z\d]{16}\w*|(?:github_pat_|glpat-|pypi-Ag|xox[a-z]-|xapp-|AIza|ya29\.)[\w-]{10,}|A[KS]IA[A-Z\d]{16}|eyJ[\w-]{8,}(?:\.[\w-]*){0,2})|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-"]*/g;
@@ -35,4 +36,9 @@ export function maskSecrets(text: string): string {
 }
 
 /** Text that is fit to store. */
-export const cleanText = (text = "", mask = maskSecrets): string => mask(text.trim().toWellFormed());
+export const cleanText = (text: string, mask = maskSecrets): string => mask(text.trim().toWellFormed());
+
+export const masked = ({ wrong, correct }: Pair, mask = maskSecrets): Fix => ({
+  wrong: cleanText(wrong ?? "", mask),
+  correct: cleanText(correct ?? "", mask),
+});

@@ -1,5 +1,5 @@
 // Reads past transcripts through the hook's own reader and store.
-import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { turnAdmitter } from "../../../hooks/lib/capture.ts";
 import { newCursor, readTurns } from "../../../hooks/lib/claude/transcript.ts";
@@ -72,7 +72,6 @@ function showProgress(text: string): void {
 function findTranscripts(roots: string[], skip: (path: string, error: unknown) => void): string[] {
   const files: { path: string; born: number }[] = [];
   const seen = new Set<string>();
-  const mayHold = (entry: Dirent): boolean => !entry.isFile() || entry.name.endsWith(".jsonl");
   const visit = (given: string): void => {
     try {
       const path = realpathSync(given);
@@ -80,8 +79,11 @@ function findTranscripts(roots: string[], skip: (path: string, error: unknown) =
       seen.add(path);
       const stats = statSync(path);
       if (!stats.isDirectory()) files.push({ path, born: Math.min(stats.birthtimeMs || Infinity, stats.mtimeMs) });
-      else
-        for (const entry of readdirSync(path, { withFileTypes: true }).filter(mayHold)) visit(join(path, entry.name));
+      else {
+        for (const entry of readdirSync(path, { withFileTypes: true })) {
+          if (!entry.isFile() || entry.name.endsWith(".jsonl")) visit(join(path, entry.name));
+        }
+      }
     } catch (error) {
       skip(given, error);
     }

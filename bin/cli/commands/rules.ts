@@ -1,5 +1,5 @@
 // `rules` lists every rule, and `rule` shows the mistakes under one.
-import { loadRules, localRulesPath, ownRuleIds, RULE_FORM } from "../../../hooks/lib/english/rules.ts";
+import { loadRules, localRulesPath, ownRuleIds, PORTUGUESE_WORD, RULE_FORM } from "../../../hooks/lib/english/rules.ts";
 import { mistakeOf } from "../../../hooks/lib/store/identity.ts";
 import { hitsByRule } from "../../../hooks/lib/store/today.ts";
 import type { Fix, Pair } from "../../../hooks/lib/turn.ts";
@@ -37,7 +37,7 @@ export function runRules({ flags }: Arguments): void {
 }
 
 const MOST_PROPOSALS = 10;
-const WORD_LISTS = ["portuguese-word", "false-friend"];
+const WORD_LISTS = [PORTUGUESE_WORD, "false-friend"];
 
 export function runRule({ args: [typed = ""], flags }: Arguments): void {
   using db = openHistory();

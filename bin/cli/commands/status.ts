@@ -1,6 +1,6 @@
 // One small screen: how it is going, and what to do next.
 import { openPlace } from "../../../hooks/lib/claude/payload.ts";
-import { loadRules, PORTUGUESE_WORD } from "../../../hooks/lib/english/rules.ts";
+import { loadRules, PORTUGUESE_WORD, type Rules } from "../../../hooks/lib/english/rules.ts";
 import { isPaused, type Pause } from "../../../hooks/lib/pauses.ts";
 import type { Database } from "../../../hooks/lib/store/database.ts";
 import { EVERYTHING } from "../../../hooks/lib/store/filter.ts";
@@ -36,15 +36,16 @@ interface Status {
 export function runStatus({ flags }: Arguments): void {
   if (flags.short && flags.json) throw new UsageError("--short and --json do not go together");
   using db = openHistory();
+  const rules = loadRules();
   const status = {
-    focus: focusRules(db, loadRules()).map(([id]) => id),
+    focus: focusRules(db, rules).map(([id]) => id),
     due: questionsLeft(db),
     streak: practiceStreak(db),
     pauses: activePauses(),
     warnings: findWarnings(db),
   };
   if (flags.short) print(shortLine(status));
-  else printStatus(db, status, flags);
+  else printStatus(db, rules, status, flags);
 }
 
 function findWarnings(db: Database): string[] {
@@ -67,11 +68,11 @@ function shortLine({ focus: [rule], due, streak, pauses, warnings }: Status): st
   return shown.reduce((line, part) => (fits(`${line} · ${part}`) ? `${line} · ${part}` : line));
 }
 
-function printStatus(db: Database, { focus, due, streak, pauses, warnings }: Status, flags: Flags): void {
+function printStatus(db: Database, rules: Rules, { focus, due, streak, pauses, warnings }: Status, flags: Flags): void {
   const { turns } = ratedTurns(db, EVERYTHING);
   const [this_week, last_week] = [weekTotal(turns, 0), weekTotal(turns, 1)];
   const ends = compareEnds(turns, "month");
-  const habits = goneHabits(db, loadRules());
+  const habits = goneHabits(db, rules);
   const next = due ? "drill" : focus.length ? "explain" : "progress";
   if (flags.json) {
     const rates = { this_week, last_week, verdict: ends.verdict };

@@ -13,7 +13,7 @@ import { tilde } from "../terminal.ts";
 import { seenByGit } from "./git.ts";
 import { clientVersion, DATABASE_ASSIGNMENT, HOOKS, isOnlyOurs, LOG_HOOK, unknownEvents } from "./hooks.ts";
 import { isFolded, isUsersOwn, LINKS, pathOf, works } from "./links.ts";
-import { allSettingsPaths, hooksOn, settingIn, settingsPath, whyBlocked, whyBroken } from "./settings.ts";
+import { allSettingsPaths, hooksOn, settingIn, settingsOrFault, settingsPath, whyBlocked } from "./settings.ts";
 
 export interface Finding {
   status: "ok" | "warn" | "fail";
@@ -103,9 +103,10 @@ function checkHooks(): Finding {
 }
 
 function checkSettings(): Finding {
-  const block = whyBlocked(allSettingsPaths());
+  const paths = allSettingsPaths();
+  const block = whyBlocked(paths);
   if (block) return failure(block.detail, block.fix);
-  const broken = allSettingsPaths().map(whyBroken).find(Boolean);
+  const broken = paths.map(settingsOrFault).find((read) => typeof read === "string");
   const databases = hooksOn().map(({ command }) => databaseOf(command));
   const other = databases.find((path) => path !== databasePath());
   if (!other) return broken ? warning(broken, "repair that file; Claude Code skips it") : ok("hooks are enabled");

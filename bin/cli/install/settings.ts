@@ -41,13 +41,14 @@ export function allSettingsPaths(): string[] {
 }
 
 /** What one of those files sets. Claude Code skips a broken file, and so do we. */
-export const settingIn = (path: string, key: string): unknown =>
-  whyBroken(path) ? undefined : readSettings(path)[key];
+export function settingIn(path: string, key: string): unknown {
+  const settings = settingsOrFault(path);
+  return typeof settings === "string" ? undefined : settings[key];
+}
 
-export function whyBroken(path: string): string | undefined {
+export function settingsOrFault(path: string): Settings | string {
   try {
-    readSettings(path);
-    return undefined;
+    return readSettings(path);
   } catch (error) {
     return causeOf(error);
   }
@@ -126,9 +127,8 @@ export function planHooks(events: string[]): Change[] {
       added[event] = { hooks: [{ ...kept, command: hookCommand(script, previous?.command) }] };
     }
   }
-  const file = tilde(settingsPath());
   const kept = usersOwn.map(({ event, command }) => ({
-    lines: [`keep your own ${event} command in ${file}`, command],
+    lines: [`keep your own ${event} command in ${tilde(settingsPath())}`, command],
   }));
   return stale.size || Object.keys(added).length ? [...kept, editSettings([...stale], added)] : kept;
 }

@@ -1,16 +1,16 @@
 // Changes that the user asks for. No backfill or import brings back what is forgotten.
 import { NOVEL, normalizeId } from "../../../hooks/lib/english/rules.ts";
 import { isForgotten, markForgotten } from "../../../hooks/lib/store/corrections.ts";
-import { type Database, execute, select, selectColumn, transact } from "../../../hooks/lib/store/database.ts";
+import { type Database, execute, exists, select, selectColumn, transact } from "../../../hooks/lib/store/database.ts";
 import { type Filter, matching, turnsInProject } from "../../../hooks/lib/store/filter.ts";
 import { type KeyedRow, sessionKey, shellKey, turnKey, wholeTurnKey } from "../../../hooks/lib/store/identity.ts";
 import { preciseNow } from "../../../hooks/lib/time.ts";
 import { eraseAccepted, IN_IDS } from "./practice.ts";
 import { proposalIn } from "./reports.ts";
+import { markTraces } from "./traces.ts";
 
 export function assertStored(db: Database, ids: number[]): void {
-  const stored = new Set(correctionsWithIds(db, ids).map(({ id }) => id));
-  const unknown = ids.filter((id) => !stored.has(id));
+  const unknown = ids.filter((id) => !exists(db, "notes where id = :id", { id }));
   if (unknown.length) throw new Error(`no mistake has id ${unknown.join(", ")}; nothing was changed`);
 }
 
@@ -31,9 +31,6 @@ export function retag(db: Database, ids: number[], rule: string, category: strin
 
 export const correctionsWithIds = (db: Database, ids: number[]): KeyedRow[] =>
   select(db, `select * from notes where ${IN_IDS} order by id`, { ids: JSON.stringify(ids) });
-
-export const withKey = <Row>(db: Database, key: string): Row | undefined =>
-  select<Row>(db, "select * from notes where key = :key", { key })[0];
 
 export const idsMatching = (db: Database, filter: Filter): number[] =>
   selectColumn(db, `select id from notes where ${matching(filter)}`, filter);
@@ -68,13 +65,13 @@ export function deleteForGood(db: Database, correction: Omit<KeyedRow, "id">): v
   if (correction.turn_id !== null) markForgotten(db, turnKey(correction.turn_id, correction));
   if (correction.bullet_key) markForgotten(db, correction.bullet_key);
   // An import can bring an answer after its correction was wiped, so the file must be wiped again.
-  if (eraseAccepted(db, correction)) db.run("replace into state values ('wiped', '')");
+  if (eraseAccepted(db, correction)) markTraces(db);
   execute(db, "delete from notes where key = :key", correction);
 }
 
 /** Gives keys to the shell version's rows. Two copies of one database get the same keys. Needs a transaction. */
 export function assignKeys(db: Database): void {
-  const isTaken = (key: string): boolean => isForgotten(db, key) || withKey(db, key) !== undefined;
+  const isTaken = (key: string): boolean => isForgotten(db, key) || exists(db, "notes where key = :key", { key });
   const keyless = "select id, ts, session_id, wrong, correct from notes where key is null order by id";
   // Identical rows are numbered.
   const copies = new Map<string, number>();

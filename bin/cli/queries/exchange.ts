@@ -7,7 +7,7 @@ import { type KeyedRow, sessionKey, turnKey, wholeTurnKey } from "../../../hooks
 import { mergeAnswer, mergeTurn } from "../../../hooks/lib/store/turns.ts";
 import type { Fields } from "../../../hooks/lib/text.ts";
 import type { Answer, TurnRow } from "../../../hooks/lib/turn.ts";
-import { assignKeys, deleteForGood, withKey } from "./edits.ts";
+import { assignKeys, deleteForGood } from "./edits.ts";
 
 type Check = (value: unknown) => boolean;
 
@@ -152,7 +152,7 @@ function* staged<Row>(db: Database, type: RecordType): Iterable<Row> {
 function mergeCorrections(db: Database, corrections: Iterable<Stored>): void {
   const forgotten: Stored[] = [];
   for (const incoming of corrections) {
-    const local = withKey<Stored>(db, incoming.key);
+    const local = withKey(db, incoming.key);
     if (local) takeGreater(db, local, incoming, [...EDITS, ...CAPTURED]);
     else if (wasForgotten(db, incoming)) forgotten.push(incoming);
     else execute(db, INSERT, incoming);
@@ -175,6 +175,9 @@ function takeGreater(db: Database, local: Stored, other: Stored, groups: Column[
     execute(db, `update notes set ${assignments} where id = :id`, { ...other, id: local.id });
   }
 }
+
+const withKey = (db: Database, key: string): Stored | undefined =>
+  select<Stored>(db, "select * from notes where key = :key", { key })[0];
 
 /** The key that the hook would give it. A row from the shell version keeps another, even once its turn is known. */
 const hookKey = (correction: Stored): string | undefined =>
@@ -207,7 +210,7 @@ function eraseForgottenTurns(db: Database): void {
 function joinDoubles(db: Database): void {
   const isRekeyed = (row: Stored): boolean => row.turn_id !== null && hookKey(row) !== row.key;
   for (const correction of correctionsThat(db, isRekeyed)) {
-    const double = withKey<Stored>(db, hookKey(correction) ?? "");
+    const double = withKey(db, hookKey(correction) ?? "");
     if (!double) continue;
     takeGreater(db, correction, double, EDITS);
     execute(db, "delete from notes where id = :id", double);

@@ -11,6 +11,8 @@ const forgottenCount = (db: Database): string => String(selectColumn(db, "select
 /** Whether something was forgotten since the last complete wipe. */
 export const hasTraces = (db: Database): boolean => forgottenCount(db) !== (readState(db, "wiped") ?? "0");
 
+export const markTraces = (db: Database): boolean => writeState(db, "wiped", "");
+
 /** FTS5's own secure-delete would lock out sqlite3 3.40. */
 export function wipeTraces(db: Database): void {
   if (!hasTraces(db)) return;

@@ -48,7 +48,7 @@ export interface Example extends Fix {
 }
 
 /** One of each mistake, in their order. */
-const distinct = <Ruled extends Pair>(corrections: Ruled[]): Ruled[] =>
+const distinct = <One extends Pair>(corrections: One[]): One[] =>
   [...Map.groupBy(corrections, mistakeOf).values()].flatMap((same) => same.slice(0, 1));
 
 /** The right side has all the fixes of its clause, so it is good English. One clause gives one example. */
@@ -100,9 +100,9 @@ export function toClauses<Member extends Ruled>(corrections: Member[]): Clause<M
 
 /** Where two corrections change the same words differently, the one that changes more wins. */
 function applyFixes(tokens: string[], placed: Placed<Ruled>[]): string {
-  const size = ({ correction }: Placed<Ruled>): number => editDistance(correction.wrong, correction.correct);
+  const sized = placed.map((one) => ({ ...one, size: editDistance(one.correction.wrong, one.correction.correct) }));
   const kept: Edit[] = [];
-  for (const { correction, offset } of placed.toSorted((a, b) => size(b) - size(a))) {
+  for (const { correction, offset } of sized.sort((a, b) => b.size - a.size)) {
     const edits = diff(toTokens(correction.wrong), toTokens(correction.correct))
       .map(({ start, end, added }) => ({ start: start + offset, end: end + offset, added }))
       .filter((edit) => !kept.some((other) => Bun.deepEquals(edit, other)));

@@ -1,7 +1,7 @@
 // One correction: from the fields that a model wrote to what we store, and how its twin is found.
 // A bullet and a JSON object are twins when they tell of the same correction. One may quote more than the other.
 import { log } from "../files.ts";
-import { cleanText, MASK, maskSecrets, maskTokens } from "../secrets.ts";
+import { cleanText, MASK, masked, maskSecrets, maskTokens } from "../secrets.ts";
 import { comparable, type Fields, isWord, outline, toTokens } from "../text.ts";
 import type { Correction, Fix, Judgement, Pair } from "../turn.ts";
 import { isRule, NOVEL, normalizeId, type Rules } from "./rules.ts";
@@ -66,7 +66,7 @@ export function toCorrection(item: Item, rules: Rules): Correction | undefined {
   // An empty rules file is a bad edit, and must not turn everything into `novel`.
   const isKnown = rules.size ? isRule(givenId, rules) : givenId !== "" && !PROPOSAL.test(givenId);
   const rule_id = isKnown ? givenId : NOVEL;
-  const bullet = item.bullet && sidesOf(item.bullet);
+  const bullet = item.bullet && masked(item.bullet);
   const hasSecret = [wrong, correct, bullet?.wrong, bullet?.correct].join().includes(MASK);
   return {
     wrong,
@@ -77,14 +77,9 @@ export function toCorrection(item: Item, rules: Rules): Correction | undefined {
     explanation: readText(item, "explanation") ?? "",
     raw: cleanText(item.raw),
     bullet,
-    formerQuotes: hasSecret ? [item, item.bullet ?? item].map((quote) => sidesOf(quote, maskTokens)) : undefined,
+    formerQuotes: hasSecret ? [item, item.bullet ?? item].map((quote) => masked(quote, maskTokens)) : undefined,
   };
 }
-
-const sidesOf = ({ wrong, correct }: Item, mask = maskSecrets): Fix => ({
-  wrong: cleanText(wrong, mask),
-  correct: cleanText(correct, mask),
-});
 
 export function toJudgement({ practice = "", right = "" }: Item): Judgement {
   const rule = normalizeId(practice);

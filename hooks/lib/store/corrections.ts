@@ -1,9 +1,10 @@
 // Stores each correction exactly once, and never one that was forgotten.
 // A stray is a correction that was stored before its turn was known: by the shell version, or from a payload alone.
 import { isFromJson, twinFinder } from "../english/correction.ts";
+import { masked } from "../secrets.ts";
 import type { Correction, Pair, Turn } from "../turn.ts";
 import { type Database, execute, exists, select, selectColumn } from "./database.ts";
-import { guessKey, masked, mistakeOf, possibleKeys, turnKey } from "./identity.ts";
+import { guessKey, mistakeOf, possibleKeys, turnKey } from "./identity.ts";
 
 export type Source = "live" | "backfill";
 type Stored = Pair & { id: number; key: string | null; turn_id: string; raw: string | null };

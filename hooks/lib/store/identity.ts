@@ -1,6 +1,6 @@
 // The keys that say which correction, card or turn is which. They agree across machines and keep no text.
 // They are stored format: test/unit/identity.test.ts pins each value.
-import { cleanText } from "../secrets.ts";
+import { masked } from "../secrets.ts";
 import { comparable } from "../text.ts";
 import type { Pair, Turn } from "../turn.ts";
 
@@ -22,13 +22,7 @@ const sidesOf = ({ wrong, correct }: Pair): string[] => [comparable(wrong ?? "")
 /** Two corrections are the same mistake if this is equal, whatever their turns. */
 export const mistakeOf = (pair: Pair): string => sidesOf(pair).join("\n");
 
-/** A row of an earlier version may hold a secret, so its text is cleaned to match ours. */
-export const masked = ({ wrong, correct }: Pair): Pair => ({
-  wrong: cleanText(wrong ?? ""),
-  correct: cleanText(correct ?? ""),
-});
-
-/** A correction's identity: (turn, wrong, correct). */
+/** A correction's identity: (turn, wrong, correct). An older row may hold a secret, so the text is masked first. */
 export const turnKey = (turnId: string, pair: Pair): string => digest("turn", turnId, ...sidesOf(masked(pair)));
 
 /** Used in place of turnKey when the turn is unknown. */
