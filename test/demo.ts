@@ -61,6 +61,7 @@ async function showDrill() {
     if (card) toType = ["?", card.correct];
     const typed = line === ">" ? toType.shift() : undefined;
     if (toType && line) console.log(`${line} ${typed ?? ""}`.trimEnd());
+    if (line === "Right.") toType = null;
     if (typed) drill.stdin.write(`${typed}\n`);
   }
 }
@@ -85,7 +86,7 @@ try {
     }
   }
   for (const chat of chats) await box.hook(chat.end);
-  for (const line of ["top 4", "by-month", "status"]) await show(line);
+  for (const line of ["top 3", "by-month --since 60d", "status"]) await show(line);
   await showDrill();
 } finally {
   removeSandboxes();

@@ -54,7 +54,7 @@ const GROUPS = {
       args: "<rule_id> [id…]",
       summary: "move mistakes to another rule",
       flags: ["from"],
-      example: "used-to 12",
+      example: "make-vs-do 12 15",
     },
     export: {
       args: "[file]",

@@ -109,6 +109,8 @@ test("--since compares with as many days before, and a trend is only in the JSON
   await box.cli(["backfill"]);
   const { study } = await box.json(["progress", "--since", "7d"]);
   expect(study).toMatchObject([{ hits: 60, previous_hits: 20, trend: "not enough data" }]);
+  box.sql("insert into contract_changes values (datetime('now', '-10 days'))");
+  expect((await box.json(["progress", "--since", "7d"])).counting_changed).toBe(daysAgo(10).toISOString().slice(0, 10));
   expect(await box.cli(["progress", "--since", "7d"])).toContain("last 7 days:\n\n1. make-vs-do: 60 mistakes.\n");
 });
 

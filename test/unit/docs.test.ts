@@ -44,5 +44,5 @@ test("the demo fits two screens, and is labelled as samples", async () => {
   const { code, out } = await box.run([process.execPath, "run", "demo"], { cwd: ROOT });
   expect([code, existsSync(box.db)]).toEqual([0, false]);
   expect(out).toMatch(/sample data.*English Notes.*eng-stats top.*by-month.*Claude noted.*Not seen for.*Clue:.*Right/s);
-  expect(out.split("\n").length).toBeLessThanOrEqual(60);
+  expect(out.split("\n").length).toBeLessThanOrEqual(48);
 });

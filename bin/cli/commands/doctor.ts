@@ -107,7 +107,8 @@ function checkRules(): Finding {
   const visible = normalizeId(loadInstructions(excludes).visible);
   const unseen = [...loadRules().keys()].filter((id) => !visible.includes(id));
   if (!unseen.length) return ok("reach the model");
-  const imports = "make sure that the contract imports ~/.claude/english-rules.md and english-rules.local.md";
+  const imports =
+    "make sure that the contract has the lines @~/.claude/english-rules.md and @~/.claude/english-rules.local.md";
   const fix = excludes.length ? `${imports}, and that claudeMdExcludes does not drop it` : imports;
   return warning(`${plural(unseen.length, "rule")} never shown to the model, such as ${unseen[0]}`, fix);
 }
@@ -133,7 +134,8 @@ function checkDatabase(): Finding {
     return ok(`${tilde(databasePath())} is sound`);
   } catch (error) {
     const [cause, code] = [causeOf(error), codeOf(error)];
-    if (/BUSY|LOCKED/.test(code)) return warning(cause, "close the program that holds it; new mistakes wait on disk");
+    if (/^SQLITE_(BUSY|LOCKED)/.test(code))
+      return warning(cause, "close the program that holds it; new mistakes wait on disk");
     if (code === NEWER_FORMAT) return failure(cause, "update english-notes");
     if (!/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return failure(cause, "make the file and its folder writable");
     return failure(cause, "move the file away, then run eng-stats backfill; see docs/data.md");

@@ -35,7 +35,7 @@ export function runProgress({ flags }: Arguments): void {
   });
 
   if (flags.json) {
-    const change = contractChange(db, turns);
+    const change = contractChange(db, turns) ?? contractChange(db, study.turns);
     const counting_changed = change ? localDay(parseStored(change)) : null;
     print(toJson({ [`${unit}s`]: rows, verdict, study: study.items, muted, counting_changed }));
     return;
@@ -58,9 +58,10 @@ export function runProgress({ flags }: Arguments): void {
   if (study.items.length) printStudy(study);
 }
 
-type Change = { hits: number; previous_hits: number; trend: Verdict };
-/** Each rule is compared with as many `days` before the period. */
-type Study = { days: number; items: (Change & { rule_id: string; rule: string | null; examples: Fix[] })[] };
+type Trend = { hits: number; previous_hits: number; trend: Verdict };
+type StudyItem = Trend & { rule_id: string; rule: string | null; examples: Fix[] };
+/** Each rule is compared with as many `days` before the period. `turns` are those of both. */
+type Study = { days: number; turns: CountedTurn[]; items: StudyItem[] };
 
 function rulesToStudy(db: Database, filter: Filter, turns: CountedTurn[]): Study {
   const rules = loadRules();
@@ -78,7 +79,7 @@ function rulesToStudy(db: Database, filter: Filter, turns: CountedTurn[]): Study
     rule: rules.get(rule_id)?.text || null,
     examples: latestExamples(db, { ...current, rule: rule_id }, 2).map(({ wrong, correct }) => ({ wrong, correct })),
   }));
-  return { days, items };
+  return { days, turns: [...before, ...now], items };
 }
 
 function printStudy({ days, items }: Study): void {
