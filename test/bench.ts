@@ -4,7 +4,14 @@ import { cpus } from "node:os";
 import { seededRandom } from "./support/random.ts";
 import { CLI, HOOK, ROOT, removeSandboxes, sandbox } from "./support/sandbox.ts";
 import { makeShellDatabase } from "./support/shell-database.ts";
-import { attachmentLine, daysAgo, replyLine, toLines, toolResultLine, withNotes } from "./support/transcripts.ts";
+import {
+  attachmentLine,
+  daysAgo,
+  replyLine,
+  toLines,
+  toolResultLine,
+  withNotes,
+} from "./support/transcripts.ts";
 
 const MB = 1024 * 1024;
 const THREE_NOTES = withNotes("I did a mistake", "make a review", "do a decision");
@@ -22,7 +29,9 @@ async function measure(box, command, input = "") {
 }
 
 function show(name, figure, target, holds) {
-  console.log(`${name.padEnd(40)}${figure.padEnd(28)}${target ? `${holds ? "within" : "OVER"} ${target}` : ""}`);
+  console.log(
+    `${name.padEnd(40)}${figure.padEnd(28)}${target ? `${holds ? "within" : "OVER"} ${target}` : ""}`,
+  );
   if (target && !holds) process.exitCode = 1;
 }
 
@@ -36,7 +45,12 @@ async function againstEmpty(box, name, limit, command, nextInput = () => "", rou
     times.push((await measure(box, command, input)).ms);
   }
   const ratio = median(times) / median(floors);
-  show(name, `${ratio.toFixed(1)}× (${median(times).toFixed(0)} ms)`, limit && `${limit}×`, ratio <= limit);
+  show(
+    name,
+    `${ratio.toFixed(1)}× (${median(times).toFixed(0)} ms)`,
+    limit && `${limit}×`,
+    ratio <= limit,
+  );
 }
 
 function expectNotes(box, count) {
@@ -87,13 +101,28 @@ async function hooks() {
   const box = sandbox();
   const chat = box.session();
   growTranscript(chat, 200 * MB);
-  await againstEmpty(box, "hook, 200 MB transcript", 8, HOOK, () => JSON.stringify(chat.turn(THREE_NOTES)));
+  await againstEmpty(box, "hook, 200 MB transcript", 8, HOOK, () =>
+    JSON.stringify(chat.turn(THREE_NOTES)),
+  );
   const batch = JSON.stringify({ delta: THREE_NOTES, index: 0, final: true });
-  await againstEmpty(box, "display hook", 3, [process.execPath, `${ROOT}/hooks/hide-english-notes.ts`], () => batch);
+  await againstEmpty(
+    box,
+    "display hook",
+    3,
+    [process.execPath, `${ROOT}/hooks/hide-english-notes.ts`],
+    () => batch,
+  );
   await box.cli(["setup"]);
-  const { command } = JSON.parse(box.read(".claude/settings.json")).hooks.MessageDisplay[0].hooks[0];
+  const { command } = JSON.parse(box.read(".claude/settings.json")).hooks.MessageDisplay[0]
+    .hooks[0];
   const plain = JSON.stringify({ delta: "I changed the handler.\n", index: 3, final: false });
-  await againstEmpty(box, "display hook, batch with no comment", 1.5, ["/bin/sh", "-c", command], () => plain);
+  await againstEmpty(
+    box,
+    "display hook, batch with no comment",
+    1.5,
+    ["/bin/sh", "-c", command],
+    () => plain,
+  );
 }
 
 async function queries() {
@@ -103,7 +132,10 @@ async function queries() {
   ]) {
     const box = sandbox();
     const row = (_, n) => ({
-      ts: new Date(Date.now() - (n / size) * 3 * 365 * 86_400_000).toISOString().slice(0, 19).replace("T", " "),
+      ts: new Date(Date.now() - (n / size) * 3 * 365 * 86_400_000)
+        .toISOString()
+        .slice(0, 19)
+        .replace("T", " "),
       project: `project-${n % 20}`,
       wrong: `I did the mistake word${n % 1000} on try ${n}`,
       rule_id: `rule-${n % 60}`,
@@ -113,12 +145,36 @@ async function queries() {
     makeShellDatabase(box.db, Array.from({ length: size }, row));
     await box.cli(["count"]);
     const notes = `${size.toLocaleString("en")} notes`;
-    for (const line of ["top", "calques", "search word7", "by-project", "by-month", "recent", "rule rule-7"]) {
-      await againstEmpty(box, `${line}, ${notes}`, limit, [CLI, ...line.split(" ")], undefined, rounds);
+    for (const line of [
+      "top",
+      "calques",
+      "search word7",
+      "by-project",
+      "by-month",
+      "recent",
+      "rule rule-7",
+    ]) {
+      await againstEmpty(
+        box,
+        `${line}, ${notes}`,
+        limit,
+        [CLI, ...line.split(" ")],
+        undefined,
+        rounds,
+      );
     }
-    await againstEmpty(box, `status --short, ${notes}`, 25, [CLI, "status", "--short"], undefined, rounds);
+    await againstEmpty(
+      box,
+      `status --short, ${notes}`,
+      25,
+      [CLI, "status", "--short"],
+      undefined,
+      rounds,
+    );
     const chat = box.session();
-    await againstEmpty(box, `hook, three notes, ${notes}`, 8, HOOK, () => JSON.stringify(chat.turn(THREE_NOTES)));
+    await againstEmpty(box, `hook, three notes, ${notes}`, 8, HOOK, () =>
+      JSON.stringify(chat.turn(THREE_NOTES)),
+    );
   }
 }
 
@@ -136,7 +192,14 @@ async function learning() {
   }
   await box.cli(["backfill"]);
   await againstEmpty(box, "progress, 20,000 turns", 80, [CLI, "progress"], undefined, 11);
-  await againstEmpty(box, "status --short, 20,000 turns", 50, [CLI, "status", "--short"], undefined, 11);
+  await againstEmpty(
+    box,
+    "status --short, 20,000 turns",
+    50,
+    [CLI, "status", "--short"],
+    undefined,
+    11,
+  );
   await againstEmpty(box, "status, 20,000 turns", undefined, [CLI, "status"], undefined, 11);
   const guide = [process.execPath, `${ROOT}/hooks/guide-english-notes.ts`];
   const event = (hook_event_name) => () =>
@@ -160,19 +223,29 @@ async function transcripts() {
     sights.push(await measure(huge, HOOK, JSON.stringify(chat.turn(THREE_NOTES))));
   }
   const [ms, mb] = [median(sights.map(({ ms }) => ms)), Math.max(...sights.map(({ mb }) => mb))];
-  show("hook, first sight of 2 GB", `${ms.toFixed(0)} ms, ${mb.toFixed(0)} MB`, "500 ms, 150 MB", ms < 500 && mb < 150);
+  show(
+    "hook, first sight of 2 GB",
+    `${ms.toFixed(0)} ms, ${mb.toFixed(0)} MB`,
+    "500 ms, 150 MB",
+    ms < 500 && mb < 150,
+  );
   removeSandboxes();
 
   const box = sandbox();
   const chats = Array.from({ length: 200 }, (_, n) => box.session(`session-${n}`));
-  const notes = chats.reduce((sum, chat) => sum + growTranscript(chat, (1024 * MB) / chats.length), 0);
+  const notes = chats.reduce(
+    (sum, chat) => sum + growTranscript(chat, (1024 * MB) / chats.length),
+    0,
+  );
   // Real transcripts are long on disk. Left in flight, these would stall backfill's fsync calls and not grep.
   Bun.spawnSync(["sync"]);
   const [greps, runs] = [[], []];
   for (let round = 0; round < 5; round++) {
     box.db = box.path(`round-${round}.db`);
     box.env.ENGLISH_NOTES_DB = box.db;
-    greps.push((await measure(box, ["grep", "-cF", "english-notes", ...chats.map(({ file }) => file)])).ms);
+    greps.push(
+      (await measure(box, ["grep", "-cF", "english-notes", ...chats.map(({ file }) => file)])).ms,
+    );
     runs.push(await measure(box, [CLI, "backfill"]));
     expectNotes(box, notes);
   }

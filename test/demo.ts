@@ -7,9 +7,27 @@ import { bullet, daysAgo, withNotes } from "./support/transcripts.ts";
 
 // Earlier ones are drawn more often.
 const SAMPLES = [
-  ["preposition-plus-gerund", "run it before to merge", "run it before merging", true, "a preposition takes -ing"],
-  ["missing-subject", "Is possible to cache it?", "Is it possible to cache it?", true, "English needs a subject."],
-  ["doubt-vs-question", "I have a doubt about hooks", "I have a question about hooks", true, "doubt is disbelief"],
+  [
+    "preposition-plus-gerund",
+    "run it before to merge",
+    "run it before merging",
+    true,
+    "a preposition takes -ing",
+  ],
+  [
+    "missing-subject",
+    "Is possible to cache it?",
+    "Is it possible to cache it?",
+    true,
+    "English needs a subject.",
+  ],
+  [
+    "doubt-vs-question",
+    "I have a doubt about hooks",
+    "I have a question about hooks",
+    true,
+    "doubt is disbelief",
+  ],
   [
     "preposition-plus-gerund",
     "without to restart the server",
@@ -17,12 +35,42 @@ const SAMPLES = [
     true,
     "a preposition takes -ing",
   ],
-  ["make-vs-do", "I did a mistake in the config", "I made a mistake in the config", true, "mistakes are made"],
-  ["missing-subject", "I think is too slow", "I think it is too slow", true, "every clause needs a subject"],
-  ["dependent-preposition", "it depends of the cache", "it depends on the cache", true, "depend takes on"],
+  [
+    "make-vs-do",
+    "I did a mistake in the config",
+    "I made a mistake in the config",
+    true,
+    "mistakes are made",
+  ],
+  [
+    "missing-subject",
+    "I think is too slow",
+    "I think it is too slow",
+    true,
+    "every clause needs a subject",
+  ],
+  [
+    "dependent-preposition",
+    "it depends of the cache",
+    "it depends on the cache",
+    true,
+    "depend takes on",
+  ],
   ["make-vs-do", "can you make a review?", "can you do a review?", true, "tasks are done"],
-  ["irregular-verb", "I setted up the database", "I set up the database", false, "set is irregular"],
-  ["spelling", "we never recieve the event", "we never receive the event", false, "e before i after c"],
+  [
+    "irregular-verb",
+    "I setted up the database",
+    "I set up the database",
+    false,
+    "set is irregular",
+  ],
+  [
+    "spelling",
+    "we never recieve the event",
+    "we never receive the event",
+    false,
+    "e before i after c",
+  ],
 ].map(([rule_id, wrong, correct, pt_calque, explanation]) => ({
   rule_id,
   wrong,
@@ -68,8 +116,12 @@ async function showDrill() {
 
 try {
   console.log("Everything below is sample data, fed through the real hook in a temporary HOME.");
-  console.log(`\n> ${SAMPLES[1].wrong}\n\nYes, for one minute.\n\n## English Notes\n${bullet(SAMPLES[1])}`);
-  const chats = ["sample-api", "sample-shop"].map((name) => box.session(undefined, `/samples/${name}`));
+  console.log(
+    `\n> ${SAMPLES[1].wrong}\n\nYes, for one minute.\n\n## English Notes\n${bullet(SAMPLES[1])}`,
+  );
+  const chats = ["sample-api", "sample-shop"].map((name) =>
+    box.session(undefined, `/samples/${name}`),
+  );
   for (let day = DAYS; day >= 0; day--) {
     // One rule stops coming back, so that there is an old habit to show.
     const current = SAMPLES.filter(({ rule_id }) => day > 95 || rule_id !== "doubt-vs-question");

@@ -1,11 +1,18 @@
 // What the user typed on the command line: first the words and flags, then the filters that they name.
-import { openPlace } from "../../hooks/lib/claude/payload.ts";
-import { isRule, loadRules, NOVEL, normalizeId, PORTUGUESE_WORD, type Rules } from "../../hooks/lib/english/rules.ts";
-import { absolutePath } from "../../hooks/lib/files.ts";
-import { lastName, placeOf, type Scope } from "../../hooks/lib/project.ts";
-import type { Database } from "../../hooks/lib/store/database.ts";
-import { type Filter, inProject } from "../../hooks/lib/store/filter.ts";
-import { DAY_MS, localDay, timestamp } from "../../hooks/lib/time.ts";
+import { openPlace } from "#lib/claude/payload.ts";
+import {
+  isRule,
+  loadRules,
+  NOVEL,
+  normalizeId,
+  PORTUGUESE_WORD,
+  type Rules,
+} from "#lib/english/rules.ts";
+import { absolutePath } from "#lib/files.ts";
+import { lastName, placeOf, type Scope } from "#lib/project.ts";
+import type { Database } from "#lib/store/database.ts";
+import { type Filter, inProject } from "#lib/store/filter.ts";
+import { DAY_MS, localDay, timestamp } from "#lib/time.ts";
 import { editDistance } from "./diff.ts";
 import { hasProject, knownProjects, storedRuleIds } from "./queries/reports.ts";
 import { plain, tilde, warn } from "./terminal.ts";
@@ -68,11 +75,14 @@ function readValue(name: string, attached: string | undefined, rest: string[]): 
 }
 
 export function positiveInteger(text: string, what: string): number {
-  if (!/^0*[1-9]\d{0,14}$/.test(text)) throw new UsageError(`${what} must be a whole number above 0, not "${text}"`);
+  if (!/^0*[1-9]\d{0,14}$/.test(text))
+    throw new UsageError(`${what} must be a whole number above 0, not "${text}"`);
   return Number(text);
 }
 
-export const readIds = (args: string[]): number[] => [...new Set(args.map((arg) => positiveInteger(arg, "an id")))];
+export const readIds = (args: string[]): number[] => [
+  ...new Set(args.map((arg) => positiveInteger(arg, "an id"))),
+];
 
 export function readFilter(db: Database, flags: Flags): Filter {
   const since = flags.since ? timestamp(parseBound(flags.since, "since")) : null;
@@ -81,7 +91,9 @@ export function readFilter(db: Database, flags: Flags): Filter {
     throw new UsageError(`--since ${flags.since} is later than --until ${flags.until}`);
   }
   // /english asks for Portuguese words, also where the user's own rules lack that id.
-  const rule = flags.rule ? readRuleId(flags.rule, loadRules(), [...storedRuleIds(db), PORTUGUESE_WORD]) : null;
+  const rule = flags.rule
+    ? readRuleId(flags.rule, loadRules(), [...storedRuleIds(db), PORTUGUESE_WORD])
+    : null;
   const scope = readProject(flags.project);
   const doubt = scope.project && unknownProject(db, scope);
   if (doubt) warn(doubt);
@@ -94,7 +106,9 @@ function parseBound(typed: string, flag: "since" | "until"): number {
   const [, count, unit] = /^(\d{1,5})([dw])$/.exec(typed) ?? [];
   if (unit) return Date.now() - Number(count) * UNIT_MS[unit as keyof typeof UNIT_MS];
   const text = typed === "today" ? localDay(new Date()) : typed;
-  const [year = 0, month = 0, day] = /^[1-8]\d{3}-\d\d(-\d\d)?$/.test(text) ? text.split("-").map(Number) : [];
+  const [year = 0, month = 0, day] = /^[1-8]\d{3}-\d\d(-\d\d)?$/.test(text)
+    ? text.split("-").map(Number)
+    : [];
   const start = new Date(year, month - 1, day ?? 1);
   if (!year || !localDay(start).startsWith(text)) {
     const forms = "a date (2026-03-14), a month (2026-03), days ago (30d), weeks ago (2w) or today";
@@ -118,10 +132,16 @@ export function readProject(typed: string | undefined): Scope {
   return { project: lastName(path), folder: placeOf(path).folder };
 }
 
-export const nameOf = ({ project, folder }: Scope): string => plain(folder ? tilde(folder) : project);
+export const nameOf = ({ project, folder }: Scope): string =>
+  plain(folder ? tilde(folder) : project);
 
 /** The id that the user means: one of the rules, or one of the `stored` ids. */
-export function readRuleId(typed: string, rules: Rules, stored: string[] = [], advice = ""): string {
+export function readRuleId(
+  typed: string,
+  rules: Rules,
+  stored: string[] = [],
+  advice = "",
+): string {
   const id = [typed, normalizeId(typed)].find((id) => stored.includes(id) || isRule(id, rules));
   if (id !== undefined) return id;
   const hint = didYouMean(normalizeId(typed), [...rules.keys(), NOVEL, ...stored]);
@@ -131,9 +151,12 @@ export function readRuleId(typed: string, rules: Rules, stored: string[] = [], a
 /** The end of an error message that suggests the nearest known word, if one is near. */
 export function didYouMean(typed: string, known: string[], prefix = ""): string {
   const isPartOf = (word: string): boolean => typed.length > 2 && word.includes(typed);
-  const distance = (word: string): number => Math.min(editDistance(typed, word), isPartOf(word) ? 2 : Infinity);
+  const distance = (word: string): number =>
+    Math.min(editDistance(typed, word), isPartOf(word) ? 2 : Infinity);
   const [nearest] = known.toSorted((a, b) => distance(a) - distance(b));
-  return nearest && distance(nearest) <= Math.max(2, typed.length / 3) ? `; did you mean ${prefix}${nearest}?` : "";
+  return nearest && distance(nearest) <= Math.max(2, typed.length / 3)
+    ? `; did you mean ${prefix}${nearest}?`
+    : "";
 }
 
 /** The letter of a duration such as 30m or 2w. */

@@ -18,36 +18,79 @@ const REPORT: Flag[] = [...LISTING, "rule"];
 /** In the order of the help. */
 const GROUPS = {
   "Every day": {
-    status: { summary: "your week, your focus, and what to do next", flags: ["json", "short"], example: "--short" },
-    drill: { args: "[N]", summary: "today's ten questions, or N questions", flags: FILTERS, example: "5 --since 2w" },
+    status: {
+      summary: "your week, your focus, and what to do next",
+      flags: ["json", "short"],
+      example: "--short",
+    },
+    drill: {
+      args: "[N]",
+      summary: "today's ten questions, or N questions",
+      flags: FILTERS,
+      example: "5 --since 2w",
+    },
     explain: {
       args: "[rule_id|id]",
       summary: "a rule's lesson, with your own mistakes",
       flags: [...LISTING, "focus", "here"],
       example: "present-perfect",
     },
-    progress: { summary: "are you improving, and what to study", flags: [...REPORT, "weekly"], example: "--weekly" },
+    progress: {
+      summary: "are you improving, and what to study",
+      flags: [...REPORT, "weekly"],
+      example: "--weekly",
+    },
   },
   "Your mistakes": {
-    top: { args: "[N=15]", summary: "the rules you break most", flags: REPORT, example: "5 --since 30d" },
-    recent: { args: "[N=20]", summary: "the newest mistakes", flags: [...REPORT, "here"], example: "--since today" },
+    top: {
+      args: "[N=15]",
+      summary: "the rules you break most",
+      flags: REPORT,
+      example: "5 --since 30d",
+    },
+    recent: {
+      args: "[N=20]",
+      summary: "the newest mistakes",
+      flags: [...REPORT, "here"],
+      example: "--since today",
+    },
     search: {
       args: "<term…>",
       summary: "mistakes with these words, or an FTS5 query",
       flags: [...REPORT, "limit"],
       example: "depends of",
     },
-    rule: { args: "<rule_id>", summary: "the mistakes under one rule", flags: LISTING, example: "make-vs-do" },
+    rule: {
+      args: "<rule_id>",
+      summary: "the mistakes under one rule",
+      flags: LISTING,
+      example: "make-vs-do",
+    },
     rules: { summary: "every rule, with its count", flags: LISTING, example: "--since 30d" },
-    calques: { args: "[N=30]", summary: "word-for-word translations from Portuguese", flags: REPORT, example: "10" },
+    calques: {
+      args: "[N=30]",
+      summary: "word-for-word translations from Portuguese",
+      flags: REPORT,
+      example: "10",
+    },
     "by-project": { summary: "mistakes per project", flags: REPORT, example: "--since 2026-03" },
     "by-month": { summary: "mistakes per month", flags: REPORT, example: "--rule missing-subject" },
     count: { summary: "mistakes per source: live or backfill", flags: REPORT, example: "--json" },
   },
   Privacy: {
-    pause: { args: "[30m|2h|3d]", summary: "turn the notes off", flags: ["project"], example: "2h --project shop" },
+    pause: {
+      args: "[30m|2h|3d]",
+      summary: "turn the notes off",
+      flags: ["project"],
+      example: "2h --project shop",
+    },
     resume: { summary: "turn the notes on again", flags: ["project"], example: "--project shop" },
-    forget: { args: "[id…]", summary: "erase mistakes for good", flags: ["project"], example: "12 15" },
+    forget: {
+      args: "[id…]",
+      summary: "erase mistakes for good",
+      flags: ["project"],
+      example: "12 15",
+    },
   },
   "Your data": {
     retag: {
@@ -62,7 +105,11 @@ const GROUPS = {
       flags: ["format", ...FILTERS],
       example: "--format anki > cards.txt",
     },
-    import: { args: "<file…>", summary: "merge in exports (- is stdin)", example: "laptop.jsonl desktop.jsonl" },
+    import: {
+      args: "<file…>",
+      summary: "merge in exports (- is stdin)",
+      example: "laptop.jsonl desktop.jsonl",
+    },
     backfill: { args: "[path…]", summary: "read past transcripts", example: "~/.claude/projects" },
   },
   Install: {
@@ -72,7 +119,11 @@ const GROUPS = {
       example: "--dry-run",
     },
     doctor: { summary: "check that everything works", flags: ["json"], example: "--json" },
-    completion: { args: "<bash|zsh|fish>", summary: "print your shell's completion script", example: "fish | source" },
+    completion: {
+      args: "<bash|zsh|fish>",
+      summary: "print your shell's completion script",
+      example: "fish | source",
+    },
   },
 } satisfies Record<string, Record<string, Command>>;
 
@@ -81,14 +132,17 @@ export type CommandName = { [Title in keyof Groups]: keyof Groups[Title] }[keyof
 
 export const COMMANDS: Record<string, Command> = Object.assign({}, ...Object.values(GROUPS));
 
-const findCommand = (name: string): Command | undefined => (Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined);
+const findCommand = (name: string): Command | undefined =>
+  Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
 
 export function checkUsage(name: string, { args, flags }: Arguments): asserts name is CommandName {
   const command = findCommand(name);
-  if (!command) throw new UsageError(`unknown command "${name}"${didYouMean(name, Object.keys(COMMANDS))}`);
+  if (!command)
+    throw new UsageError(`unknown command "${name}"${didYouMean(name, Object.keys(COMMANDS))}`);
   const stray = Object.keys(flags).find((flag) => !command.flags?.includes(flag as Flag));
   if (stray) throw new UsageError(`${name} does not take --${stray}`);
-  if (command.args?.startsWith("<") && !args.length) throw new UsageError(`${name} needs ${command.args}`);
+  if (command.args?.startsWith("<") && !args.length)
+    throw new UsageError(`${name} needs ${command.args}`);
   const extra = command.args?.includes("…") ? undefined : args[command.args ? 1 : 0];
   if (extra !== undefined) throw new UsageError(`${name} does not take "${extra}"`);
 }
@@ -108,7 +162,9 @@ const generalHelp = (): string[] => [
   "",
   ...Object.entries(GROUPS).flatMap(([title, commands]) => [
     `${title}:`,
-    ...Object.entries<Command>(commands).map(([name, { args = "", summary }]) => row(`${name} ${args}`, summary)),
+    ...Object.entries<Command>(commands).map(([name, { args = "", summary }]) =>
+      row(`${name} ${args}`, summary),
+    ),
     "",
   ]),
   "Options (eng-stats <command> --help shows which ones a command takes):",

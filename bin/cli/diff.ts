@@ -18,7 +18,11 @@ export function diff(before: string[], after: string[]): Edit[] {
   let [head, tail] = [0, 0];
   while (head < shorter && before[head] === after[head]) head++;
   while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  const edit = { start: head, end: before.length - tail, added: after.slice(head, after.length - tail) };
+  const edit = {
+    start: head,
+    end: before.length - tail,
+    added: after.slice(head, after.length - tail),
+  };
   return edit.end > head || edit.added.length ? [edit] : [];
 }
 
@@ -42,7 +46,8 @@ function smallestEdits(before: string[], after: string[]): Edit[] {
       if (removes) i++;
       else j++;
     }
-    if (i > start || j > addedStart) edits.push({ start, end: i, added: after.slice(addedStart, j) });
+    if (i > start || j > addedStart)
+      edits.push({ start, end: i, added: after.slice(addedStart, j) });
   }
   return edits;
 }
@@ -51,14 +56,24 @@ function smallestEdits(before: string[], after: string[]): Edit[] {
 export const applyEdits = (items: string[], edits: Edit[]): string[] =>
   edits
     .toSorted((a, b) => b.start - a.start || b.end - a.end)
-    .reduce((result, { start, end, added }) => result.toSpliced(start, end - start, ...added), items);
+    .reduce(
+      (result, { start, end, added }) => result.toSpliced(start, end - start, ...added),
+      items,
+    );
 
 /** About how many letters were added, dropped or replaced. */
 export const editDistance = (from: string, to: string): number =>
-  diff([...from], [...to]).reduce((sum, { start, end, added }) => sum + Math.max(end - start, added.length), 0);
+  diff([...from], [...to]).reduce(
+    (sum, { start, end, added }) => sum + Math.max(end - start, added.length),
+    0,
+  );
 
 /** The sentence, with what `replace` gives in the place of each edit. */
-export function rewritten(words: string[], edits: Edit[], replace: (edit: Edit) => string[]): string {
+export function rewritten(
+  words: string[],
+  edits: Edit[],
+  replace: (edit: Edit) => string[],
+): string {
   const replaced = edits.map((edit) => ({ ...edit, added: replace(edit) }));
   return applyEdits(words, replaced).join(" ");
 }
@@ -67,8 +82,11 @@ export function rewritten(words: string[], edits: Edit[], replace: (edit: Edit) 
 export function markChanges(wrong: unknown, correct: unknown, mark = paint): [string, string] {
   const [words = [], others = []] = [wrong, correct].map((side) => plain(side).split(" "));
   const edits = diff(words, others);
-  const before = rewritten(words, edits, ({ start, end }) => words.slice(start, end).map((word) => mark("red", word)));
+  const before = rewritten(words, edits, ({ start, end }) =>
+    words.slice(start, end).map((word) => mark("red", word)),
+  );
   return [before, rewritten(words, edits, ({ added }) => added.map((word) => mark("green", word)))];
 }
 
-export const showFix = (wrong: unknown, correct: unknown): string => markChanges(wrong, correct).join(" → ");
+export const showFix = (wrong: unknown, correct: unknown): string =>
+  markChanges(wrong, correct).join(" → ");

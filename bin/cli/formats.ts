@@ -1,14 +1,28 @@
 // The formats of export. Ours is a header line and then one record per line, and only it can be imported.
 // CSV is for spreadsheets. Anki's file names no note type, since that name depends on the collection's language.
 import { isUtf8 } from "node:buffer";
-import { causeOf } from "../../hooks/lib/files.ts";
-import type { Database } from "../../hooks/lib/store/database.ts";
-import type { Filter } from "../../hooks/lib/store/filter.ts";
-import { cardKey, turnKey } from "../../hooks/lib/store/identity.ts";
-import { type Fields, isFields, type Line, MAX_LINE_BYTES, parseJson, readLines } from "../../hooks/lib/text.ts";
-import { localTime } from "../../hooks/lib/time.ts";
-import type { Pair } from "../../hooks/lib/turn.ts";
-import { type ExportRecord, eachRecord, isCount, isTime, RECORDS, takeSnapshot } from "./queries/exchange.ts";
+import { causeOf } from "#lib/files.ts";
+import type { Database } from "#lib/store/database.ts";
+import type { Filter } from "#lib/store/filter.ts";
+import { cardKey, turnKey } from "#lib/store/identity.ts";
+import {
+  type Fields,
+  isFields,
+  type Line,
+  MAX_LINE_BYTES,
+  parseJson,
+  readLines,
+} from "#lib/text.ts";
+import { localTime } from "#lib/time.ts";
+import type { Pair } from "#lib/turn.ts";
+import {
+  type ExportRecord,
+  eachRecord,
+  isCount,
+  isTime,
+  RECORDS,
+  takeSnapshot,
+} from "./queries/merge.ts";
 import { eachCorrection } from "./queries/reports.ts";
 import { loadCards, partsOf } from "./study/cards.ts";
 import { plain, plural, toJson } from "./terminal.ts";
@@ -34,38 +48,46 @@ export async function* readJsonl(
         const value = parseLine(line);
         if (value === undefined) continue;
         // Exports can be joined end to end.
-        if (expected === undefined || isHeader(value)) expected = Math.max(0, expected ?? 0) + recordsAfter(value);
+        if (expected === undefined || isHeader(value))
+          expected = Math.max(0, expected ?? 0) + recordsAfter(value);
         else {
           yield checkRecord(value);
           expected--;
         }
       } catch (error) {
-        const hint = line.terminated || expected === undefined ? "" : " (the file may be cut short)";
+        const hint =
+          line.terminated || expected === undefined ? "" : " (the file may be cut short)";
         throw new Error(`line ${number}: ${causeOf(error)}${hint}`);
       }
     }
   }
   if (expected === undefined) onShort("is empty, so it was skipped");
-  else if (expected > 0) onShort(`is cut short: it lacks ${plural(expected, "record")}. Export it again`);
+  else if (expected > 0)
+    onShort(`is cut short: it lacks ${plural(expected, "record")}. Export it again`);
 }
 
 /** Undefined for a blank line. */
 function parseLine({ bytes, tooLong }: Line): unknown {
   if (tooLong) throw new Error(`over ${MAX_LINE_BYTES} bytes long`);
-  if (!isUtf8(bytes)) throw new Error("not UTF-8; import takes only the JSON export, saved as UTF-8");
+  if (!isUtf8(bytes))
+    throw new Error("not UTF-8; import takes only the JSON export, saved as UTF-8");
   const json = bytes.toString().trim();
   const value = parseJson(json);
   if (!json || value !== undefined) return value;
   throw new Error("not JSON; import takes only the JSON export, not CSV or Anki files");
 }
 
-const isHeader = (value: unknown): value is Fields => isFields(value) && value.format === HEADER.format;
+const isHeader = (value: unknown): value is Fields =>
+  isFields(value) && value.format === HEADER.format;
 
 /** An older export does not say how many records follow. */
 function recordsAfter(value: unknown): number {
-  if (!isHeader(value) || !isCount(value.version)) throw new Error("not the header that eng-stats export writes");
+  if (!isHeader(value) || !isCount(value.version))
+    throw new Error("not the header that eng-stats export writes");
   if (Number(value.version) > HEADER.version) {
-    throw new Error(`written by a newer english-notes (export version ${value.version}), so update it`);
+    throw new Error(
+      `written by a newer english-notes (export version ${value.version}), so update it`,
+    );
   }
   return isCount(value.records) ? Number(value.records) : 0;
 }
@@ -81,7 +103,11 @@ function checkRecord(value: unknown): ExportRecord {
       throw new Error(`the ${type}'s "${name}" is ${name in record ? "not valid" : "missing"}`);
   }
   // Only another program's rows can hold a time in another form.
-  if (type === "correction" && !isTime(record.ts) && record.key === turnKey(String(record.turn_id), record)) {
+  if (
+    type === "correction" &&
+    !isTime(record.ts) &&
+    record.key === turnKey(String(record.turn_id), record)
+  ) {
     throw new Error('the correction\'s "ts" is not valid');
   }
   return record;

@@ -1,8 +1,8 @@
 // Opens the user's stored history for a command.
 import { existsSync } from "node:fs";
-import { causeOf, databasePath } from "../../hooks/lib/files.ts";
-import { type Database, openDatabase, openIfPresent, waitForLocks } from "../../hooks/lib/store/database.ts";
-import { pendingFiles, storePending } from "../../hooks/lib/store/pending.ts";
+import { causeOf, databasePath } from "#lib/files.ts";
+import { type Database, openDatabase, openIfPresent, waitForLocks } from "#lib/store/database.ts";
+import { pendingFiles, storePending } from "#lib/store/pending.ts";
 import { wipeTraces } from "./queries/traces.ts";
 import { warn } from "./terminal.ts";
 

@@ -1,5 +1,5 @@
 // Runs the command that was typed, and turns any error into a message and an exit code.
-import { causeOf, codeOf, databasePath } from "../../hooks/lib/files.ts";
+import { causeOf, codeOf, databasePath } from "#lib/files.ts";
 import manifest from "../../package.json";
 import { type Arguments, parseArguments, UsageError } from "./arguments.ts";
 import { type CommandName, checkUsage, helpText } from "./commands.ts";
@@ -16,16 +16,16 @@ const RUNNERS: Record<CommandName, () => Promise<Runner>> = {
   top: async () => (await import("./commands/reports.ts")).runTop,
   recent: async () => (await import("./commands/reports.ts")).runRecent,
   search: async () => (await import("./commands/reports.ts")).runSearch,
-  rule: async () => (await import("./commands/rules.ts")).runRule,
-  rules: async () => (await import("./commands/rules.ts")).runRules,
+  rule: async () => (await import("./commands/rule-reports.ts")).runRule,
+  rules: async () => (await import("./commands/rule-reports.ts")).runRules,
   calques: async () => (await import("./commands/reports.ts")).runCalques,
   "by-project": async () => (await import("./commands/reports.ts")).runByProject,
   "by-month": async () => (await import("./commands/reports.ts")).runByMonth,
   count: async () => (await import("./commands/reports.ts")).runCount,
   pause: async () => (await import("./commands/pause.ts")).runPause,
   resume: async () => (await import("./commands/pause.ts")).runResume,
-  forget: async () => (await import("./commands/edits.ts")).runForget,
-  retag: async () => (await import("./commands/edits.ts")).runRetag,
+  forget: async () => (await import("./commands/forget.ts")).runForget,
+  retag: async () => (await import("./commands/forget.ts")).runRetag,
   export: async () => (await import("./commands/exchange.ts")).runExport,
   import: async () => (await import("./commands/exchange.ts")).runImport,
   backfill: async () => (await import("./commands/backfill.ts")).runBackfill,
@@ -50,7 +50,8 @@ try {
   await main();
 } catch (error) {
   const isUsage = error instanceof UsageError;
-  const needsPath = codeOf(error).startsWith("SQLITE") && !causeOf(error).startsWith(databasePath());
+  const needsPath =
+    codeOf(error).startsWith("SQLITE") && !causeOf(error).startsWith(databasePath());
   warn(needsPath ? `${databasePath()}: ${causeOf(error)}` : causeOf(error));
   if (isUsage) warn("see eng-stats --help");
   process.exitCode = isUsage ? 2 : 1;

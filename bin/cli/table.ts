@@ -41,14 +41,17 @@ export function printTable(columns: Column[], rows: Row[]): void {
   const filled = columns.map((column) => fill(column, rows));
   const room = terminalWidth() - filled.reduce((sum, { width }) => sum + width + GAP.length, 0);
   if (!onTerminal()) printAligned(filled, drawBars(columns, rows, 0));
-  else if (room < -GAP.length || columns.some(({ lead }) => lead)) printStacked(filled, rows.length);
+  else if (room < -GAP.length || columns.some(({ lead }) => lead))
+    printStacked(filled, rows.length);
   else printAligned(filled, drawBars(columns, rows, Math.min(LONGEST_BAR, room)));
 }
 
 function fill(column: Column, rows: Row[]): Filled {
   const { name, text = (row: Row): string => plain(row[name]) } = column;
   const cells = rows.map(text);
-  const widths = cells.map((cell) => Bun.stringWidth(cell)).filter((width) => onTerminal() || width <= WIDEST_PADDED);
+  const widths = cells
+    .map((cell) => Bun.stringWidth(cell))
+    .filter((width) => onTerminal() || width <= WIDEST_PADDED);
   const width = widths.reduce((a, b) => Math.max(a, b), name.length);
   return { ...column, cells, isNumeric: typeof rows[0]?.[name] === "number", width };
 }
@@ -59,7 +62,11 @@ function printAligned(columns: Filled[], bars: string[]): void {
     [...columns.map((column) => pad(textOf(column), column)), bar].join(GAP).trimEnd();
   const names = render(({ name }) => paint("bold", name));
   const dashes = render(({ width }) => paint("dim", "-".repeat(width)));
-  print([names, dashes, ...bars.map((bar, at) => render(({ cells }) => cells[at] ?? "", bar))].join("\n"));
+  print(
+    [names, dashes, ...bars.map((bar, at) => render(({ cells }) => cells[at] ?? "", bar))].join(
+      "\n",
+    ),
+  );
 }
 
 function pad(text: string, { width, isNumeric }: Filled): string {
@@ -81,7 +88,9 @@ function drawBars(columns: Column[], rows: Row[], room: number): string[] {
 /** Sentences in columns are hard to read, so each gets a line of its own. */
 function printStacked(columns: Filled[], rowCount: number): void {
   for (let at = 0; at < rowCount; at++) {
-    const cells = columns.map((column) => ({ ...column, cell: column.cells[at] ?? "" })).filter(({ cell }) => cell);
+    const cells = columns
+      .map((column) => ({ ...column, cell: column.cells[at] ?? "" }))
+      .filter(({ cell }) => cell);
     const facts = cells
       .filter(({ lead }) => !lead)
       .map(({ name, isNumeric, cell }) => (isNumeric ? `${name} ${cell}` : cell));

@@ -2,18 +2,21 @@
 import { writeSync } from "node:fs";
 import { isatty } from "node:tty";
 import { styleText } from "node:util";
-import { codeOf, home } from "../../hooks/lib/files.ts";
+import { codeOf, home } from "#lib/files.ts";
 
 export type Color = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
 
 export const onTerminal = (): boolean => isatty(1);
 export const terminalWidth = (): number => process.stdout.columns || 80;
 export const terminalHeight = (): number => process.stdout.rows || 24;
-export const inColor = (): boolean => onTerminal() && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+export const inColor = (): boolean =>
+  onTerminal() && !process.env.NO_COLOR && process.env.TERM !== "dumb";
 
 /** Word by word, so that wrapping at a space never carries a colour onto the next line. */
 export const paint = (color: Color, text: string): string =>
-  inColor() ? text.replace(/\S+/g, (word) => styleText(color, word, { validateStream: false })) : text;
+  inColor()
+    ? text.replace(/\S+/g, (word) => styleText(color, word, { validateStream: false }))
+    : text;
 
 /** Control characters, and the marks that reorder text on screen. */
 const UNSAFE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
@@ -24,11 +27,16 @@ export const plain = (value: unknown): string =>
 
 /** JSON.stringify escapes only some of the unsafe characters. */
 export const toJson = (value: unknown): string =>
-  JSON.stringify(value).replace(UNSAFE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  JSON.stringify(value).replace(
+    UNSAFE,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 
-export const tilde = (path: string): string => (path.startsWith(`${home()}/`) ? `~${path.slice(home().length)}` : path);
+export const tilde = (path: string): string =>
+  path.startsWith(`${home()}/`) ? `~${path.slice(home().length)}` : path;
 
-export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const plural = (count: number, noun: string): string =>
+  `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** For a command that the user may copy. Another program may have stored any text as an id. */
 export const shellWord = (text: unknown): string =>

@@ -20,7 +20,8 @@ const SESSION_END_WAIT_MS = 900;
 /** Throws only if the payload is unusable, or the turn could be neither stored nor set aside. */
 export async function capture(payload: Payload): Promise<void> {
   const { event, transcript = "", reply } = payload;
-  if (!transcript && reply === undefined) throw new Error("the payload has no reply and no transcript");
+  if (!transcript && reply === undefined)
+    throw new Error("the payload has no reply and no transcript");
   // A subagent corrects the prompt that Claude wrote for it, not the user's.
   if (event === "SubagentStop") return;
   let turns: Turn[] | undefined;
@@ -45,10 +46,14 @@ export async function capture(payload: Payload): Promise<void> {
 async function gatherTurns(payload: Payload, cursor: Cursor): Promise<Turn[]> {
   const turns: Turn[] = [];
   try {
-    if (payload.transcript) await readTurns(payload.transcript, cursor, (turn) => turns.push(turn), "ends");
+    if (payload.transcript)
+      await readTurns(payload.transcript, cursor, (turn) => turns.push(turn), "ends");
   } catch (error) {
     // On a first turn the file may not exist yet. The payload still has the reply.
-    log(codeOf(error) === "ENOENT" ? "note" : "error", `transcript ${payload.transcript}: ${causeOf(error)}`);
+    log(
+      codeOf(error) === "ENOENT" ? "note" : "error",
+      `transcript ${payload.transcript}: ${causeOf(error)}`,
+    );
   }
   if (payload.event === "Stop" && (payload.reply !== undefined || cursor.turn)) {
     turns.push(stoppedTurn(payload, cursor, turns));
@@ -58,7 +63,9 @@ async function gatherTurns(payload: Payload, cursor: Cursor): Promise<Turn[]> {
   const open = openPlace(cursor.project === null ? payload.cwd : undefined);
   const { project, folder, main_folder } = open.project === null ? cursor : open;
   const place = { project, folder, main_folder };
-  return turns.flatMap((turn) => admit({ ...turn, ...place, session_id: turn.session_id ?? payload.session }) ?? []);
+  return turns.flatMap(
+    (turn) => admit({ ...turn, ...place, session_id: turn.session_id ?? payload.session }) ?? [],
+  );
 }
 
 /** Returns the one gate to the store, for the hook and backfill. It reads a turn's notes, unless it must stay out. */
@@ -69,7 +76,8 @@ export function turnAdmitter(): (turn: Turn) => Turn | undefined {
     const turn = readNotes(unread, rules);
     for (const correction of turn.corrections) {
       // A turn may wait on disk, so only the keys of these quotes stay.
-      correction.formerKeys = correction.formerQuotes && possibleKeys(turn, correction.formerQuotes);
+      correction.formerKeys =
+        correction.formerQuotes && possibleKeys(turn, correction.formerQuotes);
       correction.formerQuotes = undefined;
     }
     // If Claude never came to its notes, we do not know that the prompt was clean.
@@ -82,7 +90,8 @@ function stoppedTurn(payload: Payload, cursor: Cursor, read: Turn[]): Turn {
   const { promptId, model, reply = "" } = payload;
   const turn = openTurn(payload, cursor, read) ?? unseenTurn(payload);
   // The reply's bullets may be in an earlier block, so those are read with it.
-  const replies = mayHoldNotes(reply) && !turn.replies.includes(reply) ? [...turn.replies, reply] : [];
+  const replies =
+    mayHoldNotes(reply) && !turn.replies.includes(reply) ? [...turn.replies, reply] : [];
   return {
     ...turn,
     replies,

@@ -43,7 +43,8 @@ export const absolutePath = (path: string, base = "."): string =>
 export const configDir = (): string => absolutePath(variable("CLAUDE_CONFIG_DIR") ?? "~/.claude");
 
 // One learner has one history, so our own files ignore CLAUDE_CONFIG_DIR.
-export const databasePath = (): string => absolutePath(variable("ENGLISH_NOTES_DB") ?? "~/.claude/english-notes.db");
+export const databasePath = (): string =>
+  absolutePath(variable("ENGLISH_NOTES_DB") ?? "~/.claude/english-notes.db");
 export const logPath = (): string => absolutePath("~/.claude/english-notes.log");
 export const pausesPath = (): string => absolutePath("~/.claude/english-notes.pauses.json");
 export const pausedTurnsPath = (): string => absolutePath("~/.claude/english-notes.paused-turns");
@@ -64,12 +65,15 @@ export function replaceFile(path: string, content: string | Buffer, mode = 0o600
   }
 }
 
-export const causeOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+export const causeOf = (error: unknown): string =>
+  error instanceof Error ? error.message : String(error);
 
 /** Such as ENOENT or SQLITE_BUSY. Empty if the error has none. */
-export const codeOf = (error: unknown): string => (error instanceof Error && "code" in error ? String(error.code) : "");
+export const codeOf = (error: unknown): string =>
+  error instanceof Error && "code" in error ? String(error.code) : "";
 
-export const codedError = (code: string, message: string): Error => Object.assign(new Error(message), { code });
+export const codedError = (code: string, message: string): Error =>
+  Object.assign(new Error(message), { code });
 
 const MAX_LOG_BYTES: number = 256 * 1024;
 
@@ -79,7 +83,9 @@ export function log(level: "error" | "note", message: string): void {
   const line = maskSecrets(message.slice(0, 2000)).replace(/\p{Cc}+/gu, " ");
   try {
     fs.mkdirSync(dirname(path), { recursive: true });
-    fs.appendFileSync(path, `${new Date().toISOString().slice(0, 19)}Z ${level}: ${line}\n`, { mode: 0o600 });
+    fs.appendFileSync(path, `${new Date().toISOString().slice(0, 19)}Z ${level}: ${line}\n`, {
+      mode: 0o600,
+    });
     if (fs.statSync(path).size <= MAX_LOG_BYTES) return;
     const newerHalf = fs.readFileSync(path).subarray(-MAX_LOG_BYTES / 2);
     fs.writeFileSync(path, newerHalf.subarray(newerHalf.indexOf("\n") + 1));

@@ -29,8 +29,16 @@ const PLAIN_ID = /^[\p{L}\d_-]{1,80}$/u;
 /** Short, because the session does not start until this hook ends. */
 const LOCK_WAIT_MS = 500;
 
-export function guide({ event, source, cwd, promptId, prompt = "" }: Payload): HookAnswer | undefined {
-  const tell = (text: string) => ({ hookSpecificOutput: { hookEventName: event, additionalContext: text } });
+export function guide({
+  event,
+  source,
+  cwd,
+  promptId,
+  prompt = "",
+}: Payload): HookAnswer | undefined {
+  const tell = (text: string) => ({
+    hookSpecificOutput: { hookEventName: event, additionalContext: text },
+  });
   const isScript = attendedNow() === 0;
   const isInPause = isPaused(readPauses(), openPlace(cwd), Date.now());
   const isQuiet = isScript || isInPause;
@@ -45,14 +53,20 @@ export function guide({ event, source, cwd, promptId, prompt = "" }: Payload): H
   // The focus is given during a pause too, since the pause may end before the conversation does.
   using db = openIfPresent({ waitMs: LOCK_WAIT_MS });
   const focus = focusText(db);
-  const mayRemind = !isQuiet && source !== "compact" && showsMessages() && variable("ENGLISH_NOTES_REMINDER") !== "off";
+  const mayRemind =
+    !isQuiet &&
+    source !== "compact" &&
+    showsMessages() &&
+    variable("ENGLISH_NOTES_REMINDER") !== "off";
   const systemMessage = mayRemind ? dailyReminder(db) : undefined;
   return focus || systemMessage ? { ...(focus && tell(focus)), systemMessage } : undefined;
 }
 
 function dailyReminder(db: Database): string | undefined {
   try {
-    return claimReminder(db) ? "Today's English practice is waiting. In a terminal, run eng-stats drill" : undefined;
+    return claimReminder(db)
+      ? "Today's English practice is waiting. In a terminal, run eng-stats drill"
+      : undefined;
   } catch (error) {
     // A locked database must not cost the focus too.
     log("note", `no reminder: ${causeOf(error)}`);

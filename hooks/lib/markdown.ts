@@ -63,4 +63,5 @@ export const isIndentedOrQuoted = (line: string): boolean => /^(?: {4}| {0,3}[>\
 const CODE_SPAN = /(?<![\w`])(`+)(?!`).*?(?:(?<!`)\1(?!`)|$)/gs;
 
 /** Turns code spans into spaces, so that every other character keeps its position. */
-export const blankInlineCode = (line: string): string => line.replace(CODE_SPAN, (span) => " ".repeat(span.length));
+export const blankInlineCode = (line: string): string =>
+  line.replace(CODE_SPAN, (span) => " ".repeat(span.length));

@@ -28,7 +28,8 @@ export function readPauses(): Pause[] {
   throw new Error(`${pausesPath()} is not ${form}; repair it or delete it`);
 }
 
-export const covers = ({ from, until }: Pause, time: number): boolean => from <= time && time < (until ?? Infinity);
+export const covers = ({ from, until }: Pause, time: number): boolean =>
+  from <= time && time < (until ?? Infinity);
 
 export const isPaused = (pauses: Pause[], place: Place, time: number): boolean =>
   pauses.some((pause) => covers(pause, time) && isWithin(place, pause));

@@ -28,7 +28,8 @@ export const lastName = (path: string): string | null =>
 
 /** An accent has two forms in Unicode, and macOS often writes the other one. */
 const storable = (path: string): string | null => label(maskSecrets(path).normalize());
-export const isSameProject = (a: string | null, b: string | null): boolean => a?.normalize() === b?.normalize();
+export const isSameProject = (a: string | null, b: string | null): boolean =>
+  a?.normalize() === b?.normalize();
 
 /** Follows links. The folder itself may be gone. */
 export function realPath(path: string): string {

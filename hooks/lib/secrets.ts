@@ -36,7 +36,8 @@ export function maskSecrets(text: string): string {
 }
 
 /** Text that is fit to store. */
-export const cleanText = (text: string, mask = maskSecrets): string => mask(text.trim().toWellFormed());
+export const cleanText = (text: string, mask = maskSecrets): string =>
+  mask(text.trim().toWellFormed());
 
 export const masked = ({ wrong, correct }: Pair, mask = maskSecrets): Fix => ({
   wrong: cleanText(wrong ?? "", mask),

@@ -50,7 +50,10 @@ export const MAX_LINE_BYTES: number = 16 * 1024 * 1024;
 const NEWLINE = 10;
 
 /** Gives the lines chunk by chunk, since a wait for each line is slow. `offset` is where the first chunk starts. */
-export async function* readLines(chunks: Iterable<Buffer> | AsyncIterable<Buffer>, offset = 0): AsyncGenerator<Line[]> {
+export async function* readLines(
+  chunks: Iterable<Buffer> | AsyncIterable<Buffer>,
+  offset = 0,
+): AsyncGenerator<Line[]> {
   let pieces: Buffer[] = [];
   let [start, end] = [offset, offset];
   const isTooLong = (): boolean => end - start > MAX_LINE_BYTES;
@@ -71,5 +74,6 @@ export async function* readLines(chunks: Iterable<Buffer> | AsyncIterable<Buffer
     if (isTooLong()) pieces = pieces.slice(-1);
     pieces.push(Buffer.from(chunk.subarray(from)));
   }
-  if (end > start) yield [{ bytes: Buffer.concat(pieces), end, terminated: false, tooLong: isTooLong() }];
+  if (end > start)
+    yield [{ bytes: Buffer.concat(pieces), end, terminated: false, tooLong: isTooLong() }];
 }

@@ -3,14 +3,17 @@
 export const DAY_MS = 86_400_000;
 
 /** The stored form of a time, as SQLite's datetime() writes it. */
-export const timestamp = (ms: number): string => new Date(ms).toISOString().slice(0, 19).replace("T", " ");
+export const timestamp = (ms: number): string =>
+  new Date(ms).toISOString().slice(0, 19).replace("T", " ");
 
 /** With milliseconds, so that the later of two edits wins a merge. */
 export const preciseNow = (): string => new Date().toISOString().slice(0, 23).replace("T", " ");
 
-export const parseStored = (ts: string): Date => new Date(/\d:\d\d:[\d.]+$/.test(ts) ? `${ts}Z` : ts);
+export const parseStored = (ts: string): Date =>
+  new Date(/\d:\d\d:[\d.]+$/.test(ts) ? `${ts}Z` : ts);
 
-const onLocalClock = (date: Date): string => timestamp(date.getTime() - date.getTimezoneOffset() * 60_000);
+const onLocalClock = (date: Date): string =>
+  timestamp(date.getTime() - date.getTimezoneOffset() * 60_000);
 
 export const localDay = (date: Date): string => onLocalClock(date).slice(0, 10);
 

@@ -1,14 +1,22 @@
-import { expect, setDefaultTimeout, test } from "bun:test";
+import { expect, test } from "bun:test";
 import { symlinkSync } from "node:fs";
-import { CLI, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
-import { bullet, correction, daysAgo, replyLine, toLines, userLine, withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
+import { CLI, sandbox } from "../support/sandbox.ts";
+import {
+  bullet,
+  correction,
+  daysAgo,
+  replyLine,
+  toLines,
+  userLine,
+  withNotes,
+} from "../support/transcripts.ts";
 
 test("adds what the hooks missed, with its real time and project, once", async () => {
   const box = sandbox();
   await box.say(withNotes("live"));
-  box.session("past", "/code/api").turn(withNotes("past"), { at: new Date("2026-01-02T03:04:05Z") });
+  box
+    .session("past", "/code/api")
+    .turn(withNotes("past"), { at: new Date("2026-01-02T03:04:05Z") });
   expect(await box.cli(["backfill"])).toBe(
     "Read 2 transcripts with 2 turns. Added 1 mistake.\nSkipped 1 already stored or forgotten, 0 bad lines, 0 unreadable files.\n",
   );

@@ -1,11 +1,9 @@
 // `export FILE`, and who wins when two machines merge.
-import { expect, setDefaultTimeout, test } from "bun:test";
+import { expect, test } from "bun:test";
 import { existsSync, lstatSync, readFileSync, statSync, symlinkSync } from "node:fs";
-import { cardKey, turnKey } from "../../hooks/lib/store/identity.ts";
-import { sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { cardKey, turnKey } from "#lib/store/identity.ts";
+import { sandbox } from "../support/sandbox.ts";
 import { toLines, withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
 
 test("export FILE keeps what the file held, through a link, for the user alone", async () => {
   const [box, fresh] = [sandbox(), sandbox()];
@@ -15,16 +13,22 @@ test("export FILE keeps what the file held, through a link, for the user alone",
   await box.say(withNotes("precious"));
   await fresh.say(withNotes("newer"));
   for (const machine of [box, fresh]) await machine.cli(["export", box.path("mine.jsonl")]);
-  expect([box.read("real.jsonl"), fresh.wrongs()]).toEqual([await fresh.cli(["export"]), ["newer", "precious"]]);
-  expect([statSync(box.path("real.jsonl")).mode & 0o777, existsSync(box.path("real.jsonl.123.draft"))]).toEqual([
-    0o600,
-    false,
+  expect([box.read("real.jsonl"), fresh.wrongs()]).toEqual([
+    await fresh.cli(["export"]),
+    ["newer", "precious"],
   ]);
+  expect([
+    statSync(box.path("real.jsonl")).mode & 0o777,
+    existsSync(box.path("real.jsonl.123.draft")),
+  ]).toEqual([0o600, false]);
   expect(lstatSync(box.path("mine.jsonl")).isSymbolicLink()).toBe(true);
 
   const before = box.read("real.jsonl");
   box.write(box.db, "not a database ".repeat(500));
-  expect([(await box.attempt(["export", "~/mine.jsonl"])).code, box.read("real.jsonl")]).toEqual([1, before]);
+  expect([(await box.attempt(["export", "~/mine.jsonl"])).code, box.read("real.jsonl")]).toEqual([
+    1,
+    before,
+  ]);
 });
 
 test.each([
@@ -35,7 +39,10 @@ test.each([
 ])("export %j is refused", async (args, code, message) => {
   const box = sandbox();
   box.write("letter.txt", "Dear all\n");
-  expect(await box.attempt(["export", ...args])).toMatchObject({ code, err: expect.stringContaining(message) });
+  expect(await box.attempt(["export", ...args])).toMatchObject({
+    code,
+    err: expect.stringContaining(message),
+  });
   expect(box.read("letter.txt")).toBe("Dear all\n");
 });
 
@@ -43,10 +50,18 @@ const HEADER = { format: "english-notes", version: 3 };
 const ts = "2026-03-01 10:00:00";
 const [EARLY, LATE] = ["2026-03-02 10:00:00.000", "2026-03-03 10:00:00.000"];
 const nulls = (names) => Object.fromEntries(names.split(" ").map((name) => [name, null]));
-const turn = (fields) => ({ type: "turn", id: "t", ts, ...nulls("session_id project model words coached"), ...fields });
+const turn = (fields) => ({
+  type: "turn",
+  id: "t",
+  ts,
+  ...nulls("session_id project model words coached"),
+  ...fields,
+});
 const correction = (fields, pair = { wrong: "a", correct: "b" }) => ({
   ...{ type: "correction", key: turnKey("t", pair), turn_id: "t", ts, ...pair },
-  ...nulls("session_id project rule_id category pt_calque explanation raw source retagged_at drilled_at box"),
+  ...nulls(
+    "session_id project rule_id category pt_calque explanation raw source retagged_at drilled_at box",
+  ),
   ...fields,
 });
 
@@ -54,7 +69,9 @@ const correction = (fields, pair = { wrong: "a", correct: "b" }) => ({
 async function merged(...records) {
   const box = sandbox();
   box.write("empty.jsonl", "\n");
-  const files = records.map((record, at) => box.write(`${at}.jsonl`, toLines([HEADER, record])) ?? `${at}.jsonl`);
+  const files = records.map(
+    (record, at) => box.write(`${at}.jsonl`, toLines([HEADER, record])) ?? `${at}.jsonl`,
+  );
   const { code, err } = await box.attempt(["import", "empty.jsonl", ...files], { cwd: box.home });
   expect([code, err]).toEqual([0, "eng-stats: empty.jsonl is empty, so it was skipped\n"]);
   return box;
@@ -71,9 +88,21 @@ test.each([
     turn({ project: "a", session_id: "a" }),
     turn({ ts: LATE, project: "b", session_id: "b" }),
   ],
-  ["the later answer", correction({ drilled_at: LATE, box: 1 }), correction({ drilled_at: EARLY, box: 3 })],
-  ["any rule over novel", correction({ rule_id: "false-friend" }), correction({ rule_id: "novel" })],
-  ["a retag, even to novel", correction({ rule_id: "novel", retagged_at: EARLY }), correction({ rule_id: "used-to" })],
+  [
+    "the later answer",
+    correction({ drilled_at: LATE, box: 1 }),
+    correction({ drilled_at: EARLY, box: 3 }),
+  ],
+  [
+    "any rule over novel",
+    correction({ rule_id: "false-friend" }),
+    correction({ rule_id: "novel" }),
+  ],
+  [
+    "a retag, even to novel",
+    correction({ rule_id: "novel", retagged_at: EARLY }),
+    correction({ rule_id: "used-to" }),
+  ],
   [
     "the later retag",
     correction({ rule_id: "false-friend", retagged_at: LATE }),
@@ -85,28 +114,44 @@ test.each([
     [{ type, ...winner }, loser],
     [loser, { type, ...winner }],
   ]) {
-    expect((await merged(...records)).sql(`select * from ${type === "turn" ? "turns" : "notes"}`)).toMatchObject([
-      winner,
-    ]);
+    expect(
+      (await merged(...records)).sql(`select * from ${type === "turn" ? "turns" : "notes"}`),
+    ).toMatchObject([winner]);
   }
 });
 
 test("an import counts what it adds and what it erases apart", async () => {
-  const [gone, added] = ["gone", "added"].map((wrong) => correction({}, { wrong, correct: "fixed" }));
+  const [gone, added] = ["gone", "added"].map((wrong) =>
+    correction({}, { wrong, correct: "fixed" }),
+  );
   const input = toLines([HEADER, added, { type: "forgotten", key: gone.key }]);
   const out = await (await merged(gone)).cli(["import", "-"], { input });
   expect(out).toBe("Added 1 mistake and 0 turns. Forgot 1 mistake.\n");
 });
 
 test("an accepted answer has the words of its whole turn, so it goes with any of them, in any order", async () => {
-  const [gone, kept] = ["zebra is slow", "is slow"].map((wrong) => correction({}, { wrong, correct: "fixed" }));
-  const answer = { type: "answer", card: cardKey(kept), ts: LATE, result: "right", accepted: "zebra is late" };
+  const [gone, kept] = ["zebra is slow", "is slow"].map((wrong) =>
+    correction({}, { wrong, correct: "fixed" }),
+  );
+  const answer = {
+    type: "answer",
+    card: cardKey(kept),
+    ts: LATE,
+    result: "right",
+    accepted: "zebra is late",
+  };
   const forgotten = { type: "forgotten", key: gone.key };
-  const boxes = [await merged(answer, gone, kept, forgotten), await merged(answer, kept, gone, forgotten)];
+  const boxes = [
+    await merged(answer, gone, kept, forgotten),
+    await merged(answer, kept, gone, forgotten),
+  ];
   // Here the answer arrives after the file was wiped.
   boxes.push(await merged(kept, forgotten));
   await boxes[2].cli(["import", "-"], { input: toLines([HEADER, answer, gone]) });
   for (const box of boxes) {
-    expect([box.wrongs(), readFileSync(box.db, "latin1").includes("zebra")]).toEqual([["is slow"], false]);
+    expect([box.wrongs(), readFileSync(box.db, "latin1").includes("zebra")]).toEqual([
+      ["is slow"],
+      false,
+    ]);
   }
 });

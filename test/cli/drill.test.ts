@@ -1,26 +1,40 @@
-import { expect, setDefaultTimeout, test } from "bun:test";
+import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
-import { sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { sandbox } from "../support/sandbox.ts";
 import { daysAgo, withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
 
 const cake = { wrong: "do a cake", correct: "make a cake", explanation: "make creates" };
 const drill = (box, lines, ...args) =>
   box.cli(["drill", ...args], { input: lines.map((line) => `${line}\n`).join("") });
 const asked = (out) => [...out.matchAll(/^\d+\/\d+ +(.*)/gm)].map(([, wrong]) => wrong);
-const everyQuestion = async (box, ...args) => asked(await drill(box, Array(30).fill("/skip"), ...args));
-const offered = async (box, ...args) => (await everyQuestion(box, ...args)).filter((one) => box.wrongs().includes(one));
-const results = (box) => box.sql("select result from answers order by ts").map(({ result }) => result);
+const everyQuestion = async (box, ...args) =>
+  asked(await drill(box, Array(30).fill("/skip"), ...args));
+const offered = async (box, ...args) =>
+  (await everyQuestion(box, ...args)).filter((one) => box.wrongs().includes(one));
+const results = (box) =>
+  box.sql("select result from answers order by ts").map(({ result }) => result);
 const SLOW = "is slow when have many rows";
 const overlapping = [
-  { wrong: SLOW, correct: `it ${SLOW}`, rule_id: "missing-subject", explanation: "needs a subject" },
-  { wrong: "when have many rows", correct: "when there are many rows", rule_id: "have-vs-there-is", pt_calque: true },
+  {
+    wrong: SLOW,
+    correct: `it ${SLOW}`,
+    rule_id: "missing-subject",
+    explanation: "needs a subject",
+  },
+  {
+    wrong: "when have many rows",
+    correct: "when there are many rows",
+    rule_id: "have-vs-there-is",
+    pt_calque: true,
+  },
 ];
 
 function letDaysPass(box, days) {
   box.sql("update answers set ts = strftime('%Y-%m-%d %H:%M:%f', ts, ?)", `-${days} days`);
-  box.sql("update notes set ts = datetime(ts, ?1), drilled_at = datetime(drilled_at, ?1)", `-${days} days`);
+  box.sql(
+    "update notes set ts = datetime(ts, ?1), drilled_at = datetime(drilled_at, ?1)",
+    `-${days} days`,
+  );
 }
 
 test("a miss comes again at the end, on the next day and a week later, and the screen promises nothing", async () => {
@@ -44,7 +58,10 @@ test("an old box 0 is a miss, so its card comes back once more", async () => {
   box.sql("update notes set box = 0, drilled_at = datetime('now', '-2 days')");
   await drill(box, ["make"], "1");
   letDaysPass(box, 7);
-  expect([results(box), await everyQuestion(box, "1")]).toEqual([["missed", "right"], ["do a cake"]]);
+  expect([results(box), await everyQuestion(box, "1")]).toEqual([
+    ["missed", "right"],
+    ["do a cake"],
+  ]);
 });
 
 test("a mistake made again in a real prompt is due again; one found in the past is not", async () => {
@@ -61,7 +78,12 @@ test("identical mistakes are one card, the most broken rule goes first, and a sk
   const box = sandbox();
   await box.say(withNotes(cake));
   await box.say(
-    withNotes(cake, "newer", { wrong: "rare", rule_id: "used-to" }, { wrong: "typo", rule_id: "spelling" }),
+    withNotes(
+      cake,
+      "newer",
+      { wrong: "rare", rule_id: "used-to" },
+      { wrong: "typo", rule_id: "spelling" },
+    ),
   );
   expect(await drill(box, [])).toContain("1/10  do a cake");
   expect(await offered(box, "1", "--rule", "make-vs-do")).toEqual(["do a cake"]);
@@ -72,14 +94,18 @@ test("identical mistakes are one card, the most broken rule goes first, and a sk
 test("in a pipe each line is for one question, so /forget after a miss is for the next card", async () => {
   const box = sandbox();
   await box.say(withNotes("third", "second", "first"));
-  expect(await drill(box, ["no idea", "/forget", "/quit"], "2")).toContain("\n1 missed, 1 forgotten.\n");
+  expect(await drill(box, ["no idea", "/forget", "/quit"], "2")).toContain(
+    "\n1 missed, 1 forgotten.\n",
+  );
   expect(box.wrongs()).toEqual(["third", "first"]);
 });
 
 test("today is ten answers: skips, Again and the future do not count, and another drill gives more", async () => {
   const box = sandbox();
   expect(await drill(box, ["x", "/skip", "x", "x", "x"], "3")).toContain("8 questions left today.");
-  box.sql("insert into answers (card, ts, result) values ('other', datetime('now', '+1 minute'), 'right')");
+  box.sql(
+    "insert into answers (card, ts, result) values ('other', datetime('now', '+1 minute'), 'right')",
+  );
   expect(await drill(box, Array(16).fill("x"))).toMatch(/8\/8.*Today's practice is done/s);
   expect([(await box.json(["status"])).due, (await everyQuestion(box)).length]).toEqual([0, 10]);
 });
@@ -89,7 +115,9 @@ test("with no history the drill mixes the common rules, and with no answer it as
   const rules = (await drill(box, Array(10).fill("x"))).match(/(?<=^ {4})[a-z-]+(?=: )/gm);
   expect(new Set(rules).size).toBeGreaterThan(4);
   expect(rules).not.toContain("then-vs-than");
-  expect(await drill(box, [])).toEndWith("The drill needs a terminal. Open one, and run eng-stats drill.\n");
+  expect(await drill(box, [])).toEndWith(
+    "The drill needs a terminal. Open one, and run eng-stats drill.\n",
+  );
   expect(await drill(box, ["/quit"])).toContain("Nothing answered.");
 });
 
@@ -98,12 +126,18 @@ test("a lesson can be practised with no history, and only its misses return the 
   const { practice, already_right } = await box.json(["explain", "used-to"]);
   const size = practice.length + already_right.length;
   const out = await drill(box, Array(size).fill("ok"), `${size}`, "--rule", "used-to");
-  for (const text of [`${practice.length} missed`, `${already_right.length} right`, "This sentence was already right"])
+  for (const text of [
+    `${practice.length} missed`,
+    `${already_right.length} right`,
+    "This sentence was already right",
+  ])
     expect(out).toContain(text);
   expect(out).toContain("Read the lesson: eng-stats explain used-to");
   expect(await drill(box, [], "--rule", "used-to")).toMatch(/^You answered all.*\/english/);
   letDaysPass(box, 1);
-  expect((await everyQuestion(box, "--rule", "used-to")).sort()).toEqual(practice.map(({ wrong }) => wrong).sort());
+  expect((await everyQuestion(box, "--rule", "used-to")).sort()).toEqual(
+    practice.map(({ wrong }) => wrong).sort(),
+  );
 });
 
 test("on a lesson's sentence, ? gives the title, and the reason goes only with the first answer", async () => {
@@ -112,11 +146,20 @@ test("on a lesson's sentence, ? gives the title, and the reason goes only with t
   const title = /^# (.*)/.exec(lesson)[1];
   const order = await everyQuestion(sandbox(), "12", ...rule);
   for (const at of [0, 1]) {
-    const answers = order.map((one) => practice.find(({ wrong }) => wrong === one)?.answers[at] ?? "a change");
-    const out = await drill(sandbox(), [...answers.flatMap((answer) => ["?", answer]), "/quit"], "12", ...rule);
+    const answers = order.map(
+      (one) => practice.find(({ wrong }) => wrong === one)?.answers[at] ?? "a change",
+    );
+    const out = await drill(
+      sandbox(),
+      [...answers.flatMap((answer) => ["?", answer]), "/quit"],
+      "12",
+      ...rule,
+    );
     expect(out.split(`Clue: ${title}\n`).length - 1).toBe(12);
     expect(out.split(`subject: ${title}\n`).length - 1).toBe(at * practice.length);
-    expect(out.match(/was already right.\n.*\nYour version may be right too/g).length).toBe(12 - practice.length);
+    expect(out.match(/was already right.\n.*\nYour version may be right too/g).length).toBe(
+      12 - practice.length,
+    );
   }
 });
 
@@ -157,12 +200,15 @@ test("an accepted answer is still right, on another machine too, until it is for
   await accept(box, "bake a zebra cake");
   const exported = await box.cli(["export"]);
   await other.cli(["import", "-"], { input: exported });
-  expect(await drill(other, ["Bake a zebra cake."], "1")).toMatch(/\+ \[make\] a cake.*\n1 right./s);
+  expect(await drill(other, ["Bake a zebra cake."], "1")).toMatch(
+    /\+ \[make\] a cake.*\n1 right./s,
+  );
 
   await other.cli(["forget", "1"]);
   await other.cli(["import", "-"], { input: exported });
   await box.cli(["import", "-"], { input: await other.cli(["export"]) });
-  for (const machine of [box, other]) expect(readFileSync(machine.db, "latin1")).not.toContain("zebra");
+  for (const machine of [box, other])
+    expect(readFileSync(machine.db, "latin1")).not.toContain("zebra");
 });
 
 test("overlapping corrections are one card, and every right answer that we show has both fixes", async () => {
@@ -170,10 +216,17 @@ test("overlapping corrections are one card, and every right answer that we show 
   await box.say(withNotes(...overlapping));
   const stored = box.notes();
   const whole = "it is slow when there are many rows";
-  for (const args of [["explain", "have-vs-there-is"], ["explain", "1"], ["progress"], ["status"]]) {
+  for (const args of [
+    ["explain", "have-vs-there-is"],
+    ["explain", "1"],
+    ["progress"],
+    ["status"],
+  ]) {
     expect(await box.cli(args), args.join(" ")).toContain(`${SLOW} → ${whole}`);
   }
-  const anki = (await box.cli(["export", "--format", "anki"])).match(/^".*/gm).map((line) => line.split("\t"));
+  const anki = (await box.cli(["export", "--format", "anki"]))
+    .match(/^".*/gm)
+    .map((line) => line.split("\t"));
   expect(new Set(anki.map(([guid]) => guid)).size).toBe(2);
   for (const [, , back] of anki) expect(back).toStartWith(`"${whole} — `);
   expect(box.notes()).toEqual(stored);

@@ -1,10 +1,8 @@
-import { expect, setDefaultTimeout, test } from "bun:test";
+import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { CLI, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { CLI, sandbox } from "../support/sandbox.ts";
 import { makeShellDatabase } from "../support/shell-database.ts";
 import { withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
 
 const send = async (from, to) => to.cli(["import", "-"], { input: await from.cli(["export"]) });
 
@@ -14,10 +12,13 @@ test.each([1, 2])(
     const at = new Date("2026-02-01T00:59:00Z");
     const pick = (box, n) => box.notes().at(n % (box.notes().length || 1));
     const ACTIONS = {
-      live: (box, n) => box.hook(box.session("shared").turn(withNotes(`m${n}`), { id: `t${n}`, at })),
+      live: (box, n) =>
+        box.hook(box.session("shared").turn(withNotes(`m${n}`), { id: `t${n}`, at })),
       backfill: (box, n) =>
-        box.session("old").turn(withNotes(`shell${n % 2}`), { id: `s${n}`, at }) && box.cli(["backfill"]),
-      retag: (box, n) => pick(box, n) && box.cli(["retag", ["to-vs-for", "spelling"][n % 2], `${pick(box, n).id}`]),
+        box.session("old").turn(withNotes(`shell${n % 2}`), { id: `s${n}`, at }) &&
+        box.cli(["backfill"]),
+      retag: (box, n) =>
+        pick(box, n) && box.cli(["retag", ["to-vs-for", "spelling"][n % 2], `${pick(box, n).id}`]),
       drill: (box, n) => box.cli(["drill", "1"], { input: n % 2 ? "fixed\n" : "x\n" }),
       forget: (box, n, _, forgotten) => {
         const note = pick(box, n);
@@ -33,15 +34,22 @@ test.each([1, 2])(
       async (steps, bothRanShell) => {
         const boxes = [sandbox(), sandbox()];
         for (const box of boxes.slice(0, bothRanShell ? 2 : 1))
-          makeShellDatabase(box.db, [{ wrong: "shell0" }, { wrong: "shell0" }, { wrong: "shell1" }]);
+          makeShellDatabase(box.db, [
+            { wrong: "shell0" },
+            { wrong: "shell0" },
+            { wrong: "shell1" },
+          ]);
         const forgotten = [];
-        for (const [action, who, n] of steps) await ACTIONS[action](boxes[who], n, boxes[1 - who], forgotten);
+        for (const [action, who, n] of steps)
+          await ACTIONS[action](boxes[who], n, boxes[1 - who], forgotten);
         await send(boxes[0], boxes[1]);
         await send(boxes[1], boxes[0]);
         const [first, second] = await Promise.all(boxes.map((box) => box.cli(["export"])));
         expect(first).toBe(second);
         expect(await send(boxes[0], boxes[1])).toBe("Added 0 mistakes and 0 turns.\n");
-        const said = new Set(steps.filter(([action]) => action === "live").map(([, , n]) => `m${n}`));
+        const said = new Set(
+          steps.filter(([action]) => action === "live").map(([, , n]) => `m${n}`),
+        );
         expect(
           boxes[0]
             .wrongs()
@@ -70,15 +78,24 @@ test("import takes a BOM, CRLF, blank lines and joined exports", async () => {
   const [from, to] = [sandbox(), sandbox()];
   await from.say(withNotes("ação 😅"));
   const exported = await from.cli(["export"]);
-  to.write(`${to.project}/saved.jsonl`, `\ufeff${exported}\n${exported}`.replaceAll("\n", "\r\n\r\n").trimEnd());
+  to.write(
+    `${to.project}/saved.jsonl`,
+    `\ufeff${exported}\n${exported}`.replaceAll("\n", "\r\n\r\n").trimEnd(),
+  );
   expect(await to.cli(["import", "saved.jsonl"])).toBe("Added 1 mistake and 1 turn.\n");
   expect(await to.cli(["export"])).toBe(exported);
 });
 
 test.each([
   ["line 4: not JSON", (text) => `${text}{oops`],
-  ['line 3: the correction\'s "wrong" is not valid', (text) => text.replace('"wrong":"a"', '"wrong":7')],
-  ['line 3: the correction\'s "ts" is not valid', (text) => text.replace(/(turn_id.*?"ts":")/, "$1on ")],
+  [
+    'line 3: the correction\'s "wrong" is not valid',
+    (text) => text.replace('"wrong":"a"', '"wrong":7'),
+  ],
+  [
+    'line 3: the correction\'s "ts" is not valid',
+    (text) => text.replace(/(turn_id.*?"ts":")/, "$1on "),
+  ],
   ["line 1: not the header", (text) => text.slice(text.indexOf("\n") + 1)],
   ["line 1: written by a newer", (text) => text.replace(/"version":\d/, '"version":99')],
   ["line 1: not UTF-8", (text) => Buffer.from(`\ufeff${text}`, "utf16le")],
@@ -129,7 +146,8 @@ test("CSV has a BOM, quotes its text and runs no formula", async () => {
 
 test("Anki gets one note per mistake, with the same GUID on any machine", async () => {
   const [first, second] = [sandbox(), sandbox()];
-  for (const box of [first, first, second]) await box.say(withNotes({ wrong: '#1 "a"\tb', correct: "a <b>" }));
+  for (const box of [first, first, second])
+    await box.say(withNotes({ wrong: '#1 "a"\tb', correct: "a <b>" }));
   const deck = await first.cli(["export", "--format", "anki"]);
   expect(deck.replace(/[\da-f]{32}/, "GUID")).toBe(
     '#separator:Tab\n#html:false\n#guid column:1\n#tags column:4\n#deck column:5\n#if matches:keep current\n"GUID"\t"#1 ""a"" b"\t"a <b> — because"\t"make-vs-do"\t"English Notes"\n',
@@ -145,9 +163,15 @@ test("import takes several files or none of them, and names the rules that this 
   to.write("home.jsonl", await home.cli(["export"]));
   to.write("work.jsonl", await work.cli(["export"]));
   to.write("bad.jsonl", "oops\n");
-  const importing = (...names) => to.attempt(["import", ...names.map((name) => to.path(`${name}.jsonl`))]);
-  expect(await importing("home", "bad")).toMatchObject({ code: 1, err: expect.stringContaining("bad.jsonl: line 1") });
+  const importing = (...names) =>
+    to.attempt(["import", ...names.map((name) => to.path(`${name}.jsonl`))]);
+  expect(await importing("home", "bad")).toMatchObject({
+    code: 1,
+    err: expect.stringContaining("bad.jsonl: line 1"),
+  });
   expect(to.notes()).toEqual([]);
-  expect((await importing("home", "work")).out).toMatch(/^Added 2 mistakes.*\n.*lacks these rules: feira-word\./);
+  expect((await importing("home", "work")).out).toMatch(
+    /^Added 2 mistakes.*\n.*lacks these rules: feira-word\./,
+  );
   expect((await importing("home")).out).not.toContain("lacks");
 });

@@ -1,9 +1,7 @@
-import { expect, setDefaultTimeout, test } from "bun:test";
-import { sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { expect, test } from "bun:test";
+import { sandbox } from "../support/sandbox.ts";
 import { makeShellDatabase } from "../support/shell-database.ts";
 import { daysAgo, withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
 
 const since = (n) => ({
   wrong: `I work since ${n}`,
@@ -16,10 +14,19 @@ test("shows the lesson, the latest mistakes and how to practise, but not the pra
   const box = sandbox();
   for (const n of [1, 2, 3, 4, 4]) await box.say(withNotes(since(n)), { at: daysAgo(9 - n) });
   const json = await box.json(["explain", "Present_Perfect"]);
-  expect(Object.keys(json)).toEqual(["rule_id", "rule", "lesson", "practice", "already_right", "examples"]);
+  expect(Object.keys(json)).toEqual([
+    "rule_id",
+    "rule",
+    "lesson",
+    "practice",
+    "already_right",
+    "examples",
+  ]);
   expect(json.examples.map(({ explanation }) => explanation)).toEqual(["why 4", "why 3", "why 2"]);
   const out = await box.cli(["explain"]);
-  expect(out).toMatch(/^present-perfect: .*Watch out:.*since 4\n +why 4\n.*eng-stats drill --rule present-perfect\n$/s);
+  expect(out).toMatch(
+    /^present-perfect: .*Watch out:.*since 4\n +why 4\n.*eng-stats drill --rule present-perfect\n$/s,
+  );
   expect(out).not.toContain(json.practice[0].answers[0]);
   expect((await box.json(["explain", "1"])).examples.map(({ id }) => id)).toEqual([1, 5, 3]);
 });
@@ -28,8 +35,14 @@ test("a rule with no lesson shows what there is", async () => {
   const box = sandbox();
   makeShellDatabase(box.db, [{ wrong: "odd \x1b[2J", rule_id: "../../README" }]);
   box.write(".claude/english-rules.local.md", "- feira-word: feira → market\n");
-  expect(await box.cli(["explain", "feira-word"])).toBe("feira-word: feira → market\nThis rule has no lesson.\n");
-  expect(await box.json(["explain", "1"])).toMatchObject({ lesson: null, practice: [], examples: [{ id: 1 }] });
+  expect(await box.cli(["explain", "feira-word"])).toBe(
+    "feira-word: feira → market\nThis rule has no lesson.\n",
+  );
+  expect(await box.json(["explain", "1"])).toMatchObject({
+    lesson: null,
+    practice: [],
+    examples: [{ id: 1 }],
+  });
   expect(await box.cli(["explain", "1"])).not.toContain("\x1b");
   expect(await box.cli(["explain", "1"])).toEndWith("--rule '../../README'\n");
 });

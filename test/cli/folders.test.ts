@@ -1,10 +1,8 @@
 // A path means a folder, what is under it, and its git worktrees.
-import { expect, setDefaultTimeout, test } from "bun:test";
+import { expect, test } from "bun:test";
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
-import { installed, lacks, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { installed, lacks, sandbox } from "../support/sandbox.ts";
 import { promptLine, replyLine, withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
 
 const FOLDERS = ["code/acme", "code/acme/api", "code/acme-shop", "mine/acme", "fix", "fix/api"];
 const PAUSES = ".claude/english-notes.pauses.json";
@@ -31,9 +29,14 @@ test.each([
   await writeEverywhere();
   const found = await box.json(["recent", "--project", path]);
   expect(found.map(({ wrong }) => wrong).sort()).toEqual(covered);
-  expect((await box.json(["progress", "--project", path])).months).toMatchObject([{ prompts: covered.length }]);
+  expect((await box.json(["progress", "--project", path])).months).toMatchObject([
+    { prompts: covered.length },
+  ]);
   await box.cli(["forget", "--project", path]);
-  expect([box.wrongs().sort(), box.sql("select id from turns").length]).toEqual([others(covered), 6 - covered.length]);
+  expect([box.wrongs().sort(), box.sql("select id from turns").length]).toEqual([
+    others(covered),
+    6 - covered.length,
+  ]);
 
   await box.cli(["pause", "--project", path]);
   await writeEverywhere();
@@ -57,14 +60,20 @@ test.skipIf(lacks("git"))("Claude is told of a pause in a real worktree", async 
   const git = "git init -q && git -c user.name=a -c user.email=a@b commit -q --allow-empty -m a";
   await box.run(["sh", "-c", `${git} && git worktree add -q ../beside`]);
   await box.cli(["pause", "--project", "."]);
-  const { out } = await box.registered("UserPromptSubmit", {}, { env: { CLAUDE_PROJECT_DIR: `${box.root}/beside` } });
+  const { out } = await box.registered(
+    "UserPromptSubmit",
+    {},
+    { env: { CLAUDE_PROJECT_DIR: `${box.root}/beside` } },
+  );
   expect(out).toContain("English Notes are off");
 });
 
 test("resume by path ends a pause that has only a name, and spares another folder's", async () => {
   const box = sandbox();
   box.write(PAUSES, JSON.stringify([{ project: "acme", from: 1, until: null }]));
-  expect(await box.cli(["pause", "--project", "~/mine/acme"])).toMatch(/paused in acme .*paused in ~\/mine\/acme /s);
+  expect(await box.cli(["pause", "--project", "~/mine/acme"])).toMatch(
+    /paused in acme .*paused in ~\/mine\/acme /s,
+  );
   expect(await box.cli(["resume", "--project", "~/code/acme"])).toBe(
     "English Notes are on again in ~/code/acme.\nEnglish Notes are paused in ~/mine/acme until you run eng-stats resume.\n",
   );
@@ -87,7 +96,10 @@ test("folders are not exported, a row with none goes by its last name, and backf
   const found = async () => (await other.json(["recent", "--project", "/elsewhere/acme"])).length;
   expect(await found()).toBe(1);
   await other.cli(["backfill", box.path(".claude/projects")]);
-  expect([await found(), other.sql("select folder from turns")]).toEqual([0, [{ folder: "/clients/acme" }]]);
+  expect([await found(), other.sql("select folder from turns")]).toEqual([
+    0,
+    [{ folder: "/clients/acme" }],
+  ]);
 });
 
 test("forgetting a folder leaves its path nowhere in the file", async () => {
@@ -100,21 +112,30 @@ test("forgetting a folder leaves its path nowhere in the file", async () => {
 test.each([
   ["after", ["shop", "acme"]],
   ["before", ["acme", "shop"]],
-])("a fork in another folder that is seen %s the original does not take its turn", async (_, order) => {
-  const box = sandbox();
-  for (const name of order) {
-    const chat = box.session(undefined, `/code/${name}`);
-    chat.add(promptLine("Please check it", { id: "turn", promptId: name === "shop" ? "turn" : "fork" }));
-    chat.add(replyLine(withNotes("mine")));
-    await box.hook(chat.end, { env: { CLAUDE_PROJECT_DIR: `/code/${name}` } });
-  }
-  expect(box.sql("select project, folder from turns")).toEqual([{ project: "shop", folder: "/code/shop" }]);
-  expect(box.notes()).toMatchObject([{ project: "shop" }]);
-});
+])(
+  "a fork in another folder that is seen %s the original does not take its turn",
+  async (_, order) => {
+    const box = sandbox();
+    for (const name of order) {
+      const chat = box.session(undefined, `/code/${name}`);
+      chat.add(
+        promptLine("Please check it", { id: "turn", promptId: name === "shop" ? "turn" : "fork" }),
+      );
+      chat.add(replyLine(withNotes("mine")));
+      await box.hook(chat.end, { env: { CLAUDE_PROJECT_DIR: `/code/${name}` } });
+    }
+    expect(box.sql("select project, folder from turns")).toEqual([
+      { project: "shop", folder: "/code/shop" },
+    ]);
+    expect(box.notes()).toMatchObject([{ project: "shop" }]);
+  },
+);
 
 test("backfill does not move a turn of a conversation that was resumed in another folder", async () => {
   const box = sandbox();
-  await box.hook(box.session().turn(withNotes("mine")), { env: { CLAUDE_PROJECT_DIR: "/code/zoo" } });
+  await box.hook(box.session().turn(withNotes("mine")), {
+    env: { CLAUDE_PROJECT_DIR: "/code/zoo" },
+  });
   for (const folder of ["/code/zoo", null]) {
     box.sql("update turns set folder = ?", folder);
     await box.cli(["backfill"]);
@@ -128,7 +149,12 @@ test("--here shows only sentences from exactly this folder, under the focus of t
     await box.say(withNotes("zebra", { wrong: "zebra too", rule_id: "used-to" }), { project });
   }
   await box.say(withNotes("okapi"));
-  for (const args of [["recent"], ["explain", "--focus"], ["explain", "make-vs-do"], ["explain", "1"]]) {
+  for (const args of [
+    ["recent"],
+    ["explain", "--focus"],
+    ["explain", "make-vs-do"],
+    ["explain", "1"],
+  ]) {
     const out = await box.cli([...args, "--here"]);
     expect([out.includes("okapi"), out.includes("zebra")], args.join(" ")).toEqual([true, false]);
   }

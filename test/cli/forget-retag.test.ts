@@ -1,15 +1,14 @@
 import { Database } from "bun:sqlite";
-import { expect, setDefaultTimeout, test } from "bun:test";
+import { expect, test } from "bun:test";
 import { readdirSync, readFileSync } from "node:fs";
-import { sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { sandbox } from "../support/sandbox.ts";
 import { makeShellDatabase } from "../support/shell-database.ts";
 import { withNotes } from "../support/transcripts.ts";
 
-setDefaultTimeout(TIMEOUT_MS);
-
 const filesHolding = (box, text) =>
   readdirSync(box.path(".claude")).filter(
-    (name) => name.startsWith("english-notes.") && readFileSync(box.path(`.claude/${name}`)).includes(text),
+    (name) =>
+      name.startsWith("english-notes.") && readFileSync(box.path(`.claude/${name}`)).includes(text),
   );
 
 test("forget erases the text from the files, and nothing brings it back", async () => {
@@ -20,7 +19,9 @@ test("forget erases the text from the files, and nothing brings it back", async 
   // An open connection keeps the WAL from being deleted.
   using idle = new Database(box.db);
   idle.run("update notes set explanation = 'zanzibar again' where id = 1");
-  expect(await box.cli(["forget", "1"])).toBe("Forgot 1 mistake.\n  1: my zanzibar → my zanzibar fixed\n");
+  expect(await box.cli(["forget", "1"])).toBe(
+    "Forgot 1 mistake.\n  1: my zanzibar → my zanzibar fixed\n",
+  );
   await box.hook(stop);
   await box.cli(["backfill"]);
   await box.cli(["import", "-"], { input: backup });
@@ -38,45 +39,58 @@ test("a forgotten row of the shell version is not backfilled either", async () =
   expect(box.notes()).toMatchObject([{ id: 2 }]);
 });
 
-test.each(["forget 1", "top"])("a forget that could not finish is finished by `%s`", async (line) => {
-  const box = sandbox();
-  await box.say(withNotes("my zanzibar", "kept"));
-  using reader = new Database(box.db);
-  reader.run("begin");
-  reader.run("select * from notes");
-  expect(await box.attempt(["forget", "1"])).toMatchObject({ code: 1, err: expect.stringContaining("try again") });
-  reader.run("commit");
-  expect(filesHolding(box, "zanzibar")).not.toEqual([]);
-  await box.cli(line.split(" "));
-  expect([box.wrongs(), filesHolding(box, "zanzibar")]).toEqual([["kept"], []]);
-});
+test.each(["forget 1", "top"])(
+  "a forget that could not finish is finished by `%s`",
+  async (line) => {
+    const box = sandbox();
+    await box.say(withNotes("my zanzibar", "kept"));
+    using reader = new Database(box.db);
+    reader.run("begin");
+    reader.run("select * from notes");
+    expect(await box.attempt(["forget", "1"])).toMatchObject({
+      code: 1,
+      err: expect.stringContaining("try again"),
+    });
+    reader.run("commit");
+    expect(filesHolding(box, "zanzibar")).not.toEqual([]);
+    await box.cli(line.split(" "));
+    expect([box.wrongs(), filesHolding(box, "zanzibar")]).toEqual([["kept"], []]);
+  },
+);
 
 test("forget --project erases its corrections and its turns, on the other machine too", async () => {
   const [box, other] = [sandbox(), sandbox()];
-  for (const reply of [withNotes("my zanzibar"), "Done."]) await box.say(reply, { project: "/code/acme" });
+  for (const reply of [withNotes("my zanzibar"), "Done."])
+    await box.say(reply, { project: "/code/acme" });
   await box.say(withNotes("kept"));
   await other.cli(["import", "-"], { input: await box.cli(["export"]) });
   expect(await box.cli(["forget", "--project", "acme"])).toContain("my zanzibar");
   await box.cli(["backfill"]);
   await other.cli(["import", "-"], { input: await box.cli(["export"]) });
   for (const [name, machine] of Object.entries({ box, other })) {
-    expect([machine.wrongs(), filesHolding(machine, "zanzibar"), filesHolding(machine, "acme")], name).toEqual([
-      ["kept"],
-      [],
-      [],
-    ]);
+    expect(
+      [machine.wrongs(), filesHolding(machine, "zanzibar"), filesHolding(machine, "acme")],
+      name,
+    ).toEqual([["kept"], [], []]);
   }
 });
 
 test("retag moves corrections by id, by their rule, or by the id that the model proposed", async () => {
   const box = sandbox();
   await box.say(
-    withNotes(...["Be_Agree", "be-agree", "other", "used-to"].map((rule_id, n) => ({ wrong: `m${n}`, rule_id }))),
+    withNotes(
+      ...["Be_Agree", "be-agree", "other", "used-to"].map((rule_id, n) => ({
+        wrong: `m${n}`,
+        rule_id,
+      })),
+    ),
   );
   expect(await box.cli(["rule", "novel"])).toEndWith(
     "proposed  hits\n--------  ----\nbe-agree     2\nother        1\n",
   );
-  expect(await box.cli(["retag", "verb-pattern", "--from", "be-agree"])).toBe("Moved 2 mistakes to verb-pattern.\n");
+  expect(await box.cli(["retag", "verb-pattern", "--from", "be-agree"])).toBe(
+    "Moved 2 mistakes to verb-pattern.\n",
+  );
   await box.cli(["retag", "spelling", "3"]);
   await box.cli(["retag", "to-vs-for", "--from", "used-to"]);
   await box.cli(["backfill"]);
@@ -101,7 +115,11 @@ test.each([
   const box = sandbox();
   await box.say(withNotes("kept"));
   const before = box.notes();
-  expect(await box.attempt(line.split(" "))).toEqual({ code, out: "", err: expect.stringContaining(message) });
+  expect(await box.attempt(line.split(" "))).toEqual({
+    code,
+    out: "",
+    err: expect.stringContaining(message),
+  });
   expect(box.notes()).toEqual(before);
 });
 
@@ -109,7 +127,10 @@ test("a retag takes the category of its rule, or none, and holds when the JSON c
   const box = sandbox();
   box.write(".claude/english-rules.local.md", "- feira-word: feira → market\n");
   const reply = withNotes({ wrong: "a b", category: "style" }, "c d");
-  await box.hook({ prompt_id: "one", last_assistant_message: reply.slice(0, reply.indexOf("<!--")) });
+  await box.hook({
+    prompt_id: "one",
+    last_assistant_message: reply.slice(0, reply.indexOf("<!--")),
+  });
   for (const rule of ["used-to", "feira-word"]) await box.cli(["retag", rule, "1"]);
   await box.hook({ prompt_id: "one", last_assistant_message: reply });
   expect(box.sql("select rule_id, category from notes")).toEqual([

@@ -1,10 +1,8 @@
 // The fixtures are what released versions wrote. Never regenerate them; add one for each new format.
-import { expect, setDefaultTimeout, test } from "bun:test";
+import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
-import { ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { ROOT, sandbox } from "../support/sandbox.ts";
 import { withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
 
 const fixture = (name) => readFileSync(`${ROOT}/test/fixtures/${name}`);
 const records = (text) =>
@@ -19,7 +17,9 @@ const wasOld = ({ type }) => type === "counting_changed";
 /** Opening an old database dates a change of contract. An import invents none. */
 async function expectWholeVersion1(box, changes) {
   const exported = records(await box.cli(["export"]));
-  expect(exported.filter((record) => !wasOld(record))).toMatchObject(records(fixture("export-1.jsonl")));
+  expect(exported.filter((record) => !wasOld(record))).toMatchObject(
+    records(fixture("export-1.jsonl")),
+  );
   expect(exported.some(wasOld)).toBe(changes);
 }
 
@@ -43,14 +43,20 @@ test("a version 1 export imports whole", async () => {
 
 test.each([
   ["a format 2 database opens", (box) => box.write(box.db, fixture("format-2.db")), 2],
-  ["a version 2 export imports", (box) => box.cli(["import", `${ROOT}/test/fixtures/export-2.jsonl`]), 1],
+  [
+    "a version 2 export imports",
+    (box) => box.cli(["import", `${ROOT}/test/fixtures/export-2.jsonl`]),
+    1,
+  ],
 ])("%s whole", async (_, load, changes) => {
   const box = sandbox();
   await load(box);
   const expected = records(fixture("export-2.jsonl"));
   expect(new Set(expected.map(({ type }) => type)).size).toBe(5);
   const exported = records(await box.cli(["export"]));
-  expect(exported.filter((record) => !wasOld(record))).toMatchObject(expected.filter((record) => !wasOld(record)));
+  expect(exported.filter((record) => !wasOld(record))).toMatchObject(
+    expected.filter((record) => !wasOld(record)),
+  );
   expect(exported.filter(wasOld)).toEqual(expect.arrayContaining(expected.filter(wasOld)));
   expect(exported.filter(wasOld).length).toBe(changes);
 });
@@ -58,7 +64,10 @@ test.each([
 test.each([
   ["a format 3 database opens", (box) => box.write(box.db, fixture("format-3.db"))],
   ["a format 4 database opens", (box) => box.write(box.db, fixture("format-4.db"))],
-  ["a version 3 export imports", (box) => box.cli(["import", `${ROOT}/test/fixtures/export-3.jsonl`])],
+  [
+    "a version 3 export imports",
+    (box) => box.cli(["import", `${ROOT}/test/fixtures/export-3.jsonl`]),
+  ],
 ])("%s whole", async (_, load) => {
   const box = sandbox();
   await load(box);
@@ -71,7 +80,11 @@ test("a format 4 database keeps its folders", async () => {
   const box = sandbox();
   box.write(box.db, fixture("format-4.db"));
   const count = async (path) => (await box.json(["recent", "--project", path])).length;
-  expect([await count("/code/shop"), await count("/code/shop-fix"), await count("/other/shop")]).toEqual([5, 1, 2]);
+  expect([
+    await count("/code/shop"),
+    await count("/code/shop-fix"),
+    await count("/other/shop"),
+  ]).toEqual([5, 1, 2]);
 });
 
 test("a database from a newer version is refused, untouched", async () => {

@@ -1,9 +1,15 @@
-import { expect, setDefaultTimeout, test } from "bun:test";
-import { sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { expect, test } from "bun:test";
+import { sandbox } from "../support/sandbox.ts";
 import { makeShellDatabase } from "../support/shell-database.ts";
-import { attachmentLine, comment, daysAgo, replyLine, toLines, userLine, withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
+import {
+  attachmentLine,
+  comment,
+  daysAgo,
+  replyLine,
+  toLines,
+  userLine,
+  withNotes,
+} from "../support/transcripts.ts";
 
 const words = (count) => "the ".repeat(count);
 const mistakes = (count, rule_id = "make-vs-do") =>
@@ -29,7 +35,9 @@ test("counts English words, clean prompts too, and only errors that say somethin
     months: [{ month: "2026-03", ...row }],
     verdict: "not enough data",
   });
-  expect((await box.json(["progress", "--weekly"])).weeks).toEqual([{ week: "2026-03-02", ...row }]);
+  expect((await box.json(["progress", "--weekly"])).weeks).toEqual([
+    { week: "2026-03-02", ...row },
+  ]);
   expect((await box.json(["progress", "--until", "2026-02"])).months).toEqual([]);
 });
 
@@ -81,14 +89,19 @@ test.each([
     verdict: "no clear change",
     muted: ["client"],
   });
-  expect(await box.cli(["progress", "--project", "client"])).toContain("Left out of the rate: client.");
+  expect(await box.cli(["progress", "--project", "client"])).toContain(
+    "Left out of the rate: client.",
+  );
 });
 
 test("words that Claude wrote are not the user's", async () => {
   const box = sandbox();
   const chat = box.session();
   chat.turn(withNotes("a"), { prompt: words(5) });
-  chat.add(userLine(`Here is the plan. ${words(50)}`, { planContent: words(50) }), replyLine("Done."));
+  chat.add(
+    userLine(`Here is the plan. ${words(50)}`, { planContent: words(50) }),
+    replyLine("Done."),
+  );
   for (const prompt of [
     `Implement the following plan:\n${words(50)}`,
     `<teammate-message teammate_id="a">${words(50)}</teammate-message>`,
@@ -110,8 +123,12 @@ test("--since compares with as many days before, and a trend is only in the JSON
   const { study } = await box.json(["progress", "--since", "7d"]);
   expect(study).toMatchObject([{ hits: 60, previous_hits: 20, trend: "not enough data" }]);
   box.sql("insert into contract_changes values (datetime('now', '-10 days'))");
-  expect((await box.json(["progress", "--since", "7d"])).counting_changed).toBe(daysAgo(10).toISOString().slice(0, 10));
-  expect(await box.cli(["progress", "--since", "7d"])).toContain("last 7 days:\n\n1. make-vs-do: 60 mistakes.\n");
+  expect((await box.json(["progress", "--since", "7d"])).counting_changed).toBe(
+    daysAgo(10).toISOString().slice(0, 10),
+  );
+  expect(await box.cli(["progress", "--since", "7d"])).toContain(
+    "last 7 days:\n\n1. make-vs-do: 60 mistakes.\n",
+  );
 });
 
 test("--rule shows one rule's rate, with its own verdict, and status has the verdict of all", async () => {
@@ -131,7 +148,9 @@ test("names up to three teachable rules from the last 30 days", async () => {
   const box = sandbox();
   writeOver(box, daysAgo(45), [...mistakes(40, "used-to"), ...mistakes(50, "to-vs-for")], 1000);
   const unteachable = ["word-choice", "novel", "spelling"].flatMap((id) => mistakes(20, id));
-  const teachable = ["until-vs-by", "then-vs-than", "make-vs-do", "used-to"].flatMap((id, at) => mistakes(at + 1, id));
+  const teachable = ["until-vs-by", "then-vs-than", "make-vs-do", "used-to"].flatMap((id, at) =>
+    mistakes(at + 1, id),
+  );
   writeOver(box, daysAgo(12), unteachable, 1000);
   await box.say(withNotes(...teachable), { prompt: words(40), at: daysAgo(2) });
   await box.cli(["backfill"]);
@@ -149,14 +168,22 @@ test("names up to three teachable rules from the last 30 days", async () => {
 const IN_JANUARY = "mistakes per 100 words than in January 2025";
 
 test.each([
-  [60, 20, `Verdict: better. Claude noted 67% fewer ${IN_JANUARY}: 6.00 then, and 2.00 in February 2025.`],
+  [
+    60,
+    20,
+    `Verdict: better. Claude noted 67% fewer ${IN_JANUARY}: 6.00 then, and 2.00 in February 2025.`,
+  ],
   [
     40,
     50,
     `Claude noted 25% more ${IN_JANUARY}: 4.00 then, and 5.00 in February 2025. A change of this size can come from Claude.`,
   ],
   [0, 36, `Verdict: worse. Claude noted more ${IN_JANUARY}: 0.00 then, and 3.60 in February 2025.`],
-  [9, 2, "To compare, we need two months or more, with 10 days of writing and about 10 mistakes on each side."],
+  [
+    9,
+    2,
+    "To compare, we need two months or more, with 10 days of writing and about 10 mistakes on each side.",
+  ],
 ])("%d mistakes and then %d are told in plain words", async (before, after, sentence) => {
   const box = sandbox();
   writeOver(box, "2025-01-15", before ? mistakes(before) : mistakes(1, "spelling"), 1000);
@@ -172,7 +199,9 @@ test("the verdict looks back twelve months, and across a change of contract", as
   }
   await box.cli(["backfill"]);
   box.sql("insert into contract_changes values ('2024-08-01 00:00:00')");
-  expect(await box.cli(["progress"])).toMatch(/Verdict: better.* than in February 2024 to July 2024/);
+  expect(await box.cli(["progress"])).toMatch(
+    /Verdict: better.* than in February 2024 to July 2024/,
+  );
   expect((await box.json(["progress"])).counting_changed).toBe("2024-08-01");
   expect((await box.json(["progress", "--until", "2024-07"])).counting_changed).toBeNull();
 });

@@ -1,10 +1,8 @@
-import { expect, setDefaultTimeout, test } from "bun:test";
+import { expect, test } from "bun:test";
 import { existsSync } from "node:fs";
-import { CLI, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { CLI, sandbox } from "../support/sandbox.ts";
 import { makeShellDatabase } from "../support/shell-database.ts";
 import { daysAgo, withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
 
 async function seeded() {
   const box = sandbox();
@@ -23,7 +21,8 @@ async function seeded() {
   return box;
 }
 
-const wrongs = async (box, args, options) => (await box.json(args, options)).map(({ wrong }) => wrong);
+const wrongs = async (box, args, options) =>
+  (await box.json(args, options)).map(({ wrong }) => wrong);
 
 test("top: a plain table by hits, then recency, without spelling", async () => {
   const box = await seeded();
@@ -41,7 +40,11 @@ then-vs-than                1
 test("the other reports", async () => {
   const box = await seeded();
   expect(await box.json(["calques"])).toEqual([
-    { rule_id: "preposition-plus-gerund", hits: 2, examples: ["before to go", "it's worth to try"] },
+    {
+      rule_id: "preposition-plus-gerund",
+      hits: 2,
+      examples: ["before to go", "it's worth to try"],
+    },
   ]);
   expect(await box.json(["by-project"])).toEqual([
     { project: "api", notes: 3, calques: 1 },
@@ -79,11 +82,17 @@ test("search takes FTS5 syntax, and anything else as plain words", async () => {
 test("times, months and filters follow the user's time zone", async () => {
   const box = await seeded();
   const env = { TZ: "America/Sao_Paulo" };
-  expect(await box.json(["by-month"], { env })).toEqual([{ month: "2026-05", notes: 5, calques: 2 }]);
+  expect(await box.json(["by-month"], { env })).toEqual([
+    { month: "2026-05", notes: 5, calques: 2 },
+  ]);
   expect(await box.json(["recent", "1"], { env })).toMatchObject([{ ts: "2026-05-31 22:00:00" }]);
-  const size = async (filters, options) => (await box.json(["recent", ...filters.split(" ")], options)).length;
+  const size = async (filters, options) =>
+    (await box.json(["recent", ...filters.split(" ")], options)).length;
   expect([await size("--until 2026-05"), await size("--until 2026-05", { env })]).toEqual([2, 5]);
-  expect([await size("--since 2026-05-31 --until=2026-05-31", { env }), await size("--project api")]).toEqual([3, 3]);
+  expect([
+    await size("--since 2026-05-31 --until=2026-05-31", { env }),
+    await size("--project api"),
+  ]).toEqual([3, 3]);
 });
 
 test("every query takes the filters", async () => {
@@ -101,7 +110,9 @@ test("every query takes the filters", async () => {
   ]) {
     const size = async (filters) => (await box.json(`${query} ${filters}`.split(" "))).length;
     expect(
-      await Promise.all(["--since 50d --project shop", "--since 30d", "--until 50d", "--project other"].map(size)),
+      await Promise.all(
+        ["--since 50d --project shop", "--since 30d", "--until 50d", "--project other"].map(size),
+      ),
       query,
     ).toEqual([1, 0, 0, 0]);
   }
@@ -121,7 +132,11 @@ test.each([
   ["rule make-or-do", "did you mean make-vs-do?"],
   ["constructor", "unknown command"],
 ])("bad usage is named: %s", async (line, message) => {
-  expect(await sandbox().attempt(line.split(" "))).toEqual({ code: 2, out: "", err: expect.stringContaining(message) });
+  expect(await sandbox().attempt(line.split(" "))).toEqual({
+    code: 2,
+    out: "",
+    err: expect.stringContaining(message),
+  });
 });
 
 test("with no data there is a hint, and no file is made", async () => {
@@ -161,9 +176,14 @@ test("large output is whole in a pipe, and quiet under head", async () => {
     box.db,
     Array.from({ length: 5000 }, (_, n) => ({ wrong: `mistake number ${n}` })),
   );
-  expect((await box.run(["sh", "-c", '"$0" rule used-to | (sleep 0.2; wc -l)', CLI])).out.trim()).toBe("5002");
+  expect(
+    (await box.run(["sh", "-c", '"$0" rule used-to | (sleep 0.2; wc -l)', CLI])).out.trim(),
+  ).toBe("5002");
   for (const command of ["recent 5000", "export"]) {
-    expect(await box.run(["bash", "-o", "pipefail", "-c", `"$0" ${command} | head -1`, CLI]), command).toMatchObject({
+    expect(
+      await box.run(["bash", "-o", "pipefail", "-c", `"$0" ${command} | head -1`, CLI]),
+      command,
+    ).toMatchObject({
       code: 0,
       err: "",
     });
@@ -181,7 +201,10 @@ test("one long cell does not pad the other rows of a piped table", async () => {
 test("after --, -h is a word to search for, and a reason keeps the dash of its first word", async () => {
   const box = sandbox();
   await box.say(
-    withNotes({ wrong: "run ls -h", explanation: "-ing comes after it" }, { wrong: "help", explanation: "- so" }),
+    withNotes(
+      { wrong: "run ls -h", explanation: "-ing comes after it" },
+      { wrong: "help", explanation: "- so" },
+    ),
   );
   expect(await box.json(["search", "-ing"])).toMatchObject([{ id: 1 }]);
   expect(JSON.parse(await box.cli(["search", "--json", "--", "-h"]))).toMatchObject([{ id: 1 }]);

@@ -1,15 +1,16 @@
-import { expect, setDefaultTimeout, test } from "bun:test";
-import { sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { expect, test } from "bun:test";
+import { sandbox } from "../support/sandbox.ts";
 import { withNotes } from "../support/transcripts.ts";
 
-setDefaultTimeout(TIMEOUT_MS);
-
 const LOCAL = ".claude/english-rules.local.md";
-const byId = async (box) => Object.fromEntries((await box.json(["rules"])).map((rule) => [rule.rule_id, rule]));
+const byId = async (box) =>
+  Object.fromEntries((await box.json(["rules"])).map((rule) => [rule.rule_id, rule]));
 
 test("a proposed id becomes the user's own rule", async () => {
   const box = sandbox();
-  await box.say(withNotes({ wrong: "in the feira", rule_id: "novel:Feira_Word", category: undefined }));
+  await box.say(
+    withNotes({ wrong: "in the feira", rule_id: "novel:Feira_Word", category: undefined }),
+  );
   expect(await box.json(["rule", "novel"])).toMatchObject([{ proposed: "feira-word" }]);
   box.write(LOCAL, "\ufeff## vocabulary\r\n- feira-word: feira → market (translate it)\r\n");
   await box.cli(["retag", "feira-word", "--from", "feira-word"]);

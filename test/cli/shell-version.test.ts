@@ -1,9 +1,7 @@
-import { expect, setDefaultTimeout, test } from "bun:test";
-import { lacks, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { expect, test } from "bun:test";
+import { lacks, sandbox } from "../support/sandbox.ts";
 import { makeShellDatabase } from "../support/shell-database.ts";
 import { promptLine, replyLine, withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
 
 test("its database opens in place with every row and id", async () => {
   const box = sandbox();
@@ -21,16 +19,23 @@ test("its database opens in place with every row and id", async () => {
   expect((await box.json(["by-month"])).map(({ notes }) => notes)).toEqual([1, 1, 3]);
 });
 
-test.skipIf(lacks("sqlite3"))("the sqlite3 program can still write and search it, after a forget too", async () => {
-  const box = sandbox();
-  makeShellDatabase(box.db, [{ wrong: "one" }, { wrong: "two" }]);
-  await box.cli(["forget", "1"]);
-  const script = `pragma trusted_schema = 1;
+test.skipIf(lacks("sqlite3"))(
+  "the sqlite3 program can still write and search it, after a forget too",
+  async () => {
+    const box = sandbox();
+    makeShellDatabase(box.db, [{ wrong: "one" }, { wrong: "two" }]);
+    await box.cli(["forget", "1"]);
+    const script = `pragma trusted_schema = 1;
     insert into notes (wrong, correct) values ('foreign', 'b'); update notes set wrong = 'edited' where id = 2;
     insert into notes_fts(notes_fts, rank) values ('integrity-check', 1); select rowid from notes_fts where notes_fts match 'edited'`;
-  expect(await box.run([Bun.which("sqlite3"), box.db, script])).toEqual({ code: 0, out: "2\n", err: "" });
-  expect(await box.json(["search", "foreign"])).toMatchObject([{ id: 3 }]);
-});
+    expect(await box.run([Bun.which("sqlite3"), box.db, script])).toEqual({
+      code: 0,
+      out: "2\n",
+      err: "",
+    });
+    expect(await box.json(["search", "foreign"])).toMatchObject([{ id: 3 }]);
+  },
+);
 
 test("backfill adds only what its hook missed", async () => {
   const box = sandbox();
@@ -50,7 +55,10 @@ test("a fork of one of its conversations does not double what it caught", async 
   makeShellDatabase(box.db, [{ wrong: "caught" }]);
   const fork = box.session();
   const at = new Date("2026-02-01T00:59:00Z");
-  fork.add(promptLine("Hi", { at, promptId: "overwritten" }), replyLine(withNotes("caught"), { at }));
+  fork.add(
+    promptLine("Hi", { at, promptId: "overwritten" }),
+    replyLine(withNotes("caught"), { at }),
+  );
   await box.hook(fork.turn("Done."));
   expect(box.wrongs()).toEqual(["caught"]);
 });
@@ -68,7 +76,9 @@ test("each row is adopted by one turn, however many forks and rows there are", a
   ]);
   box.session().add(...turns.flat());
   expect(await box.cli(["backfill"])).toContain("Added 100 mistakes");
-  expect(box.sql("select count(*) as adopted from notes where turn_id is not null")).toEqual([{ adopted: 400 }]);
+  expect(box.sql("select count(*) as adopted from notes where turn_id is not null")).toEqual([
+    { adopted: 400 },
+  ]);
 });
 
 test("a fork's copy takes an old row of another conversation only if the row is not older than the turn", async () => {
@@ -80,7 +90,11 @@ test("a fork's copy takes an old row of another conversation only if the row is 
   );
   const fork = box.session("fork");
   fork.turn(withNotes("other"), { id: "first", promptId: "copy", at: new Date("2026-01-01") });
-  fork.turn(withNotes("older", "later"), { id: "second", promptId: "copy", at: new Date("2026-02-01T10:00:00Z") });
+  fork.turn(withNotes("older", "later"), {
+    id: "second",
+    promptId: "copy",
+    at: new Date("2026-02-01T10:00:00Z"),
+  });
   await box.cli(["backfill"]);
   expect(box.notes().map(({ wrong, turn_id }) => `${wrong} ${turn_id}`)).toEqual([
     "older null",

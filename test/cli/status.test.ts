@@ -1,9 +1,7 @@
-import { expect, setDefaultTimeout, test } from "bun:test";
+import { expect, test } from "bun:test";
 import { existsSync } from "node:fs";
-import { sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { sandbox } from "../support/sandbox.ts";
 import { daysAgo, withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
 
 const words = (count) => "the ".repeat(count);
 const mistakes = (count, rule_id = "make-vs-do") =>
@@ -13,13 +11,18 @@ test("with no history it says how to start, and creates nothing", async () => {
   const box = sandbox();
   expect(await box.cli(["status"])).toMatch(/^No mistakes stored yet.*run eng-stats drill/s);
   expect(await box.json(["status"])).toMatchObject({ focus: [], beaten: [], due: 10, streak: 0 });
-  expect([await box.cli(["status", "--short"]), existsSync(box.db)]).toEqual(["10 questions left today\n", false]);
+  expect([await box.cli(["status", "--short"]), existsSync(box.db)]).toEqual([
+    "10 questions left today\n",
+    false,
+  ]);
 });
 
 test("it opens with this week's rate, and the JSON has last week too", async () => {
   const box = sandbox();
   await box.say(withNotes(...mistakes(4)), { prompt: words(80), at: daysAgo(7) });
-  expect(await box.cli(["status"])).toStartWith("This week  No counted prompts yet.\nProgress   To compare, we need");
+  expect(await box.cli(["status"])).toStartWith(
+    "This week  No counted prompts yet.\nProgress   To compare, we need",
+  );
   await box.say(withNotes(...mistakes(3)), { prompt: words(40) });
   expect(await box.cli(["status"])).toStartWith("This week  7.50 mistakes per 100 words.");
   expect(await box.json(["status"])).toMatchObject({
@@ -63,13 +66,16 @@ test("old habits are told as facts, the longest absence first", async () => {
 test("the streak ends only on a past day with writing and no practice", async () => {
   const box = sandbox();
   const streak = async () => (await box.json(["status"])).streak;
-  const practise = (answer) => box.cli(["drill", "1", "--rule", "used-to"], { input: `${answer}\n` });
+  const practise = (answer) =>
+    box.cli(["drill", "1", "--rule", "used-to"], { input: `${answer}\n` });
   await practise("/skip");
   expect(await streak()).toBe(0);
   await practise("a try");
   box.sql("update answers set ts = datetime(ts, '-3 days')");
   await box.say("Done.");
-  await box.hook(box.session().turn("Done.", { at: daysAgo(1) }), { env: { CLAUDE_CODE_SESSION_ATTENDED: "0" } });
+  await box.hook(box.session().turn("Done.", { at: daysAgo(1) }), {
+    env: { CLAUDE_CODE_SESSION_ATTENDED: "0" },
+  });
   expect(await streak()).toBe(1);
   await practise("a try");
   expect(await streak()).toBe(2);
@@ -80,7 +86,9 @@ test("the streak ends only on a past day with writing and no practice", async ()
 test("a pause shows, and --short stays one short line", async () => {
   const box = sandbox();
   await box.say(withNotes(...mistakes(2, "nationalities-job-adjectives-order")));
-  expect(await box.cli(["status", "--short"])).toBe("10 questions left today · nationalities-job-adjectives-order\n");
+  expect(await box.cli(["status", "--short"])).toBe(
+    "10 questions left today · nationalities-job-adjectives-order\n",
+  );
   await box.cli(["pause", "--project", "shop"]);
   expect(await box.cli(["status", "--short"])).toBe("notes paused · 10 questions left today\n");
   expect(await box.cli(["status"])).toContain("paused in shop until you run eng-stats resume");

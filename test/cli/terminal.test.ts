@@ -1,9 +1,7 @@
-import { afterAll, describe, expect, setDefaultTimeout, test } from "bun:test";
-import { CLI, lacks, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { afterAll, describe, expect, test } from "bun:test";
+import { CLI, lacks, sandbox } from "../support/sandbox.ts";
 import { closeTerminals, openTerminal } from "../support/terminal.ts";
 import { withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
 
 afterAll(closeTerminals);
 
@@ -17,7 +15,14 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
   test.each([50, 80, 140])("reports fit %d columns and keep every word", async (columns) => {
     const box = sandbox();
     await box.say(withNotes(long));
-    for (const command of ["recent", "rule make-vs-do", "search mistake", "calques", "progress", "explain"]) {
+    for (const command of [
+      "recent",
+      "rule make-vs-do",
+      "search mistake",
+      "calques",
+      "progress",
+      "explain",
+    ]) {
       const terminal = openTerminal(box, command, { columns });
       await terminal.waitFor("exit 0");
       const widths = terminal
@@ -32,7 +37,10 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
   test("changed words are coloured, counts get bars, and a rule its line; NO_COLOR is respected", async () => {
     const box = sandbox();
     await box.say(withNotes(long));
-    const [rule, top] = [openTerminal(box, "rule make-vs-do"), openTerminal(box, "top", { env: "NO_COLOR=1" })];
+    const [rule, top] = [
+      openTerminal(box, "rule make-vs-do"),
+      openTerminal(box, "top", { env: "NO_COLOR=1" }),
+    ];
     await Promise.all([rule.waitFor("exit 0"), top.waitFor("exit 0")]);
     expect(rule.screen()).toStartWith("make-vs-do: do a mistake → make a mistake");
     for (const word of ["\x1b[31mdid", "\x1b[32mmade"]) expect(rule.screen("-e")).toContain(word);
@@ -58,7 +66,9 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
     await box.say(withNotes({ wrong: "do a cake", correct: "make a cake", pt_calque: true }));
     const [status, calques] = [openTerminal(box, ""), openTerminal(box, "calques")];
     await Promise.all([status.waitFor("exit 0"), calques.waitFor("exit 0")]);
-    expect(status.screen()).toMatch(/^This week .*Focus +make-vs-do.*\d questions left today.*Next +eng-stats drill/s);
+    expect(status.screen()).toMatch(
+      /^This week .*Focus +make-vs-do.*\d questions left today.*Next +eng-stats drill/s,
+    );
     expect(calques.screen()).toStartWith("make-vs-do: 1 mistake\n- do a cake → make a cake");
     expect(await box.cli([])).toStartWith("Usage:");
   });
@@ -77,7 +87,10 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
   async function openDrill(...notes) {
     const box = sandbox();
     await box.say(withNotes(...notes.map((note) => ({ ...note, rule_id: "word-choice" }))));
-    const terminal = openTerminal(box, "drill --rule word-choice", { env: "NO_COLOR=1", columns: 120 });
+    const terminal = openTerminal(box, "drill --rule word-choice", {
+      env: "NO_COLOR=1",
+      columns: 120,
+    });
     await terminal.waitFor("1/");
     const type = (line, then) => {
       terminal.keys(line, "Enter");
@@ -93,14 +106,34 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
   const cake = { wrong: "do a cake", correct: "make a cake" };
 
   test.each([
-    ["another word", cake, ["", "Type the right text", "bake the cake", "Clue: m___ a cake", "make"], "hinted"],
-    ["one slip at the second try", cake, ["/skp", "Type the right text", "bake it", "Clue", "make a cak"], "hinted"],
+    [
+      "another word",
+      cake,
+      ["", "Type the right text", "bake the cake", "Clue: m___ a cake", "make"],
+      "hinted",
+    ],
+    [
+      "one slip at the second try",
+      cake,
+      ["/skp", "Type the right text", "bake it", "Clue", "make a cak"],
+      "hinted",
+    ],
     ["two other answers", cake, ["bake it", "Clue", "take a cake"], "missed"],
     ["a slip", cake, ["make a cakes", "You wrote: make a [cakes]", "cake"], "hinted"],
     ["the same slip twice", cake, ["make a cakes", "Try once more", "make a cakes"], "missed"],
     ["a clue, and two tries", cake, ["?", "Clue", "bake it", "Try once more", "make"], "hinted"],
-    ["a move", { wrong: "where is it", correct: "where it is" }, ["?", "must go or move", "?"], "missed"],
-    ["a lone word in its place", { wrong: "open file", correct: "open the file" }, ["the"], "right"],
+    [
+      "a move",
+      { wrong: "where is it", correct: "where it is" },
+      ["?", "must go or move", "?"],
+      "missed",
+    ],
+    [
+      "a lone word in its place",
+      { wrong: "open file", correct: "open the file" },
+      ["the"],
+      "right",
+    ],
   ])("an answer with %s", async (_, card, steps, result) => {
     const { terminal, type, results } = await openDrill(card);
     expect(terminal.screen()).toMatch(/1\/1 .*\[\w+\]/);
@@ -113,13 +146,18 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
   test("a lesson's sentence has no mark, and only a wrong one gets a second try", async () => {
     const box = sandbox();
     const { already_right } = await box.json(["explain", "used-to"]);
-    const terminal = openTerminal(box, "drill 12 --rule used-to", { env: "NO_COLOR=1", columns: 160, rows: 200 });
+    const terminal = openTerminal(box, "drill 12 --rule used-to", {
+      env: "NO_COLOR=1",
+      columns: 160,
+      rows: 200,
+    });
     for (let n = 1; n <= 12; n++) {
       await terminal.waitFor(`${n}/12`);
       const [, sentence] = new RegExp(`^${n}/12 +(.*)`, "m").exec(terminal.screen());
       expect(sentence).not.toContain("[");
       terminal.keys(`change ${n}`, "Enter");
-      if (already_right.includes(sentence.trim())) return terminal.waitFor("Your version may be right too.\n\n");
+      if (already_right.includes(sentence.trim()))
+        return terminal.waitFor("Your version may be right too.\n\n");
       await terminal.waitFor(`change ${n}\nThe stored answer is different`);
       terminal.keys("/skip", "Enter");
     }
@@ -133,9 +171,17 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
       correct: `the ${thing} is a ${word}`,
       rule_id: "portuguese-word",
     });
-    await box.say(withNotes(said("queue", "choke point"), said("cache", "bottleneck"), said("index", "bottleneck")));
+    await box.say(
+      withNotes(
+        said("queue", "choke point"),
+        said("cache", "bottleneck"),
+        said("index", "bottleneck"),
+      ),
+    );
     const terminal = openTerminal(box, "rule portuguese-word");
-    await terminal.waitFor("\n\n  3× gargalo → bottleneck, choke point\n     the index is a gargalo (id 3)\nexit 0");
+    await terminal.waitFor(
+      "\n\n  3× gargalo → bottleneck, choke point\n     the index is a gargalo (id 3)\nexit 0",
+    );
     expect(await box.cli(["status"])).toContain("eng-stats rule portuguese-word");
     box.sql("update notes set ts = datetime(ts, '-31 days')");
     expect(await box.cli(["status"])).not.toContain("portuguese-word");

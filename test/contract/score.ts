@@ -2,8 +2,8 @@
 // Usage: bun test/contract/score.ts. replies.jsonl has {"id", "reply"} lines, and card-answers.jsonl has the
 // [wrong, answer] pairs of a model that saw only the quoted words.
 import { readFileSync } from "node:fs";
+import { isCatchAll, loadRules, NOVEL } from "#lib/english/rules.ts";
 import { grade } from "../../bin/cli/study/grading.ts";
-import { isCatchAll, loadRules, NOVEL } from "../../hooks/lib/english/rules.ts";
 import { removeSandboxes, sandbox } from "../support/sandbox.ts";
 
 const readJsonl = (name) =>
@@ -36,7 +36,15 @@ function fixes(note, mistake, prompt) {
 async function score() {
   const box = sandbox();
   const replies = new Map(readJsonl("replies.jsonl").map(({ id, reply }) => [id, reply]));
-  const found = { notes: [], clear: [], missed: [], false: [], stillWrong: [], sizes: [], unwanted: [] };
+  const found = {
+    notes: [],
+    clear: [],
+    missed: [],
+    false: [],
+    stillWrong: [],
+    sizes: [],
+    unwanted: [],
+  };
   for (const { id, kind, prompt, mistakes } of prompts) {
     const reply = replies.get(id);
     await box.hook(box.session().turn(reply, { prompt, id }));
@@ -44,18 +52,27 @@ async function score() {
     const clear = mistakes.filter(({ clear }) => clear);
     found.notes.push(...notes);
     found.clear.push(...clear);
-    found.missed.push(...clear.filter((mistake) => !notes.some((note) => fixes(note, mistake, prompt))));
-    found.false.push(...notes.filter((note) => !mistakes.some((mistake) => touches(note, mistake, prompt))));
-    found.stillWrong.push(...notes.filter(({ correct }) => clear.some((mistake) => stillHas(correct, mistake))));
+    found.missed.push(
+      ...clear.filter((mistake) => !notes.some((note) => fixes(note, mistake, prompt))),
+    );
+    found.false.push(
+      ...notes.filter((note) => !mistakes.some((mistake) => touches(note, mistake, prompt))),
+    );
+    found.stillWrong.push(
+      ...notes.filter(({ correct }) => clear.some((mistake) => stillHas(correct, mistake))),
+    );
     if (kind === "clean" || kind === "portuguese") found.unwanted.push(...notes);
     if (notes.length) found.sizes.push(reply.replace(/^Done\.\s*/, "").length);
   }
   return found;
 }
 
-const { notes, clear, missed, stillWrong, sizes, unwanted, ...found } = await score().finally(removeSandboxes);
+const { notes, clear, missed, stillWrong, sizes, unwanted, ...found } =
+  await score().finally(removeSandboxes);
 const answers = new Map(readJsonl("card-answers.jsonl"));
-const grades = notes.map(({ wrong, correct }) => grade(answers.get(wrong) ?? "", { wrong, corrects: [correct] }).kind);
+const grades = notes.map(
+  ({ wrong, correct }) => grade(answers.get(wrong) ?? "", { wrong, corrects: [correct] }).kind,
+);
 const count = (kind) => grades.filter((other) => other === kind).length;
 const rules = loadRules();
 console.log({
@@ -69,5 +86,7 @@ console.log({
   onNoLabelledMistake: found.false.map(({ wrong }) => wrong),
   stillWrong: stillWrong.map(({ correct }) => correct),
   cardsSolved: `${count("right")} right and ${count("almost")} almost right, of ${notes.length}`,
-  unsolved: notes.filter((_, at) => grades[at] !== "right").map(({ wrong, correct }) => [correct, answers.get(wrong)]),
+  unsolved: notes
+    .filter((_, at) => grades[at] !== "right")
+    .map(({ wrong, correct }) => [correct, answers.get(wrong)]),
 });

@@ -1,6 +1,6 @@
-import { expect, setDefaultTimeout, test } from "bun:test";
+import { expect, test } from "bun:test";
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { ROOT, sandbox } from "../support/sandbox.ts";
 import {
   attachmentLine,
   bullet,
@@ -14,15 +14,27 @@ import {
   withNotes,
 } from "../support/transcripts.ts";
 
-setDefaultTimeout(TIMEOUT_MS);
-
 test("stores a correction with its time, session and project, in a private WAL database", async () => {
   const box = sandbox();
   const chat = box.session();
-  const note = correction({ wrong: "I setted up", correct: "I set up", rule_id: "irregular-verb", pt_calque: true });
-  await box.hook(chat.turn(withNotes(note), { at: new Date("2026-03-01T10:20:30Z") }), { env: { TZ: "Asia/Tokyo" } });
-  const origin = { ts: "2026-03-01 10:20:30", session_id: chat.id, project: "shop", source: "live" };
-  expect(box.notes()).toMatchObject([{ ...note, ...origin, pt_calque: 1, raw: JSON.stringify(note) }]);
+  const note = correction({
+    wrong: "I setted up",
+    correct: "I set up",
+    rule_id: "irregular-verb",
+    pt_calque: true,
+  });
+  await box.hook(chat.turn(withNotes(note), { at: new Date("2026-03-01T10:20:30Z") }), {
+    env: { TZ: "Asia/Tokyo" },
+  });
+  const origin = {
+    ts: "2026-03-01 10:20:30",
+    session_id: chat.id,
+    project: "shop",
+    source: "live",
+  };
+  expect(box.notes()).toMatchObject([
+    { ...note, ...origin, pt_calque: 1, raw: JSON.stringify(note) },
+  ]);
   expect(statSync(box.db).mode & 0o777).toBe(0o600);
   expect(box.sql("pragma journal_mode")).toEqual([{ journal_mode: "wal" }]);
   expect(box.log()).toBe("");
@@ -93,7 +105,10 @@ test("picks up notes before a tool call, and turns that ended with Esc", async (
 
 test("a fork's copies are not stored again, even a reply copied without its prompt", async () => {
   const box = sandbox();
-  const [prompt, reply] = [promptLine("Hi", { at: daysAgo(2) }), replyLine(withNotes("original"), { at: daysAgo(2) })];
+  const [prompt, reply] = [
+    promptLine("Hi", { at: daysAgo(2) }),
+    replyLine(withNotes("original"), { at: daysAgo(2) }),
+  ];
   const [chat, fork, compacted] = [box.session(), box.session(), box.session()];
   chat.add(prompt, reply);
   await box.hook(chat.end);
@@ -126,7 +141,9 @@ test("notes repeated after a task notification belong to the prompt before it", 
   const chat = box.session();
   const stop = chat.turn(withNotes("once"));
   await box.hook(stop);
-  chat.add(promptLine("<task-notification>", { id: "task", origin: { kind: "task-notification" } }));
+  chat.add(
+    promptLine("<task-notification>", { id: "task", origin: { kind: "task-notification" } }),
+  );
   await box.hook({ ...stop, prompt_id: "task" });
   chat.add(replyLine(withNotes("once")));
   await box.hook(chat.end);
@@ -168,14 +185,18 @@ test.each(["bullets first", "JSON first", "together"])(
     const box = sandbox();
     const chat = box.session();
     const bullets = `## English Notes\n${bullet({ wrong: "I did a mistake here", correct: "I made a mistake here", explanation: "why" })}`;
-    const json = comment('[{"wrong":"did a mistake","correct":"made a mistake","rule_id":"make-vs-do"}]');
+    const json = comment(
+      '[{"wrong":"did a mistake","correct":"made a mistake","rule_id":"make-vs-do"}]',
+    );
     const stop = chat.turn(bullets, { flushed: order !== "JSON first" });
     if (order === "bullets first") await box.hook(stop);
     await box.hook({ ...stop, last_assistant_message: json });
     chat.add(...(order === "JSON first" ? [bullets, json] : [json]).map((text) => replyLine(text)));
     await box.hook(chat.end);
     await box.cli(["backfill"]);
-    expect(box.notes()).toMatchObject([{ wrong: "did a mistake", rule_id: "make-vs-do", explanation: "why" }]);
+    expect(box.notes()).toMatchObject([
+      { wrong: "did a mistake", rule_id: "make-vs-do", explanation: "why" },
+    ]);
   },
 );
 
@@ -195,7 +216,9 @@ test("the project is the root's name, after cd and in a worktree too", async () 
   const box = sandbox();
   await box.hook({ ...box.session().turn(withNotes("a")), cwd: `${box.project}/src` });
   await box.say(withNotes("b"), { project: "/code/api/.claude/worktrees/fix" });
-  await box.hook(box.session().turn(withNotes("c")), { env: { CLAUDE_PROJECT_DIR: "/code/site/" } });
+  await box.hook(box.session().turn(withNotes("c")), {
+    env: { CLAUDE_PROJECT_DIR: "/code/site/" },
+  });
   expect(box.notes().map(({ project }) => project)).toEqual(["shop", "api", "site"]);
 });
 
@@ -203,9 +226,13 @@ test("every turn gets a row with its words and model, and never the prompt's tex
   const box = sandbox();
   const chat = box.session();
   const stop = chat.turn("Done.", { prompt: "Please rename the zebra module", flushed: false });
-  chat.add(attachmentLine({ type: "queued_command", prompt: "and the tests", origin: { kind: "human" } }));
+  chat.add(
+    attachmentLine({ type: "queued_command", prompt: "and the tests", origin: { kind: "human" } }),
+  );
   for (const _ of [1, 2]) await box.hook({ ...stop, model: "model-b" });
-  expect(box.sql("select words, model, project from turns")).toEqual([{ words: 8, model: "model-b", project: "shop" }]);
+  expect(box.sql("select words, model, project from turns")).toEqual([
+    { words: 8, model: "model-b", project: "shop" },
+  ]);
   expect(readFileSync(box.db).includes("zebra")).toBe(false);
 });
 
@@ -219,7 +246,9 @@ test("secrets are masked in every column and in the log", async () => {
     rule_id: token,
   };
   await box.hook({ ...box.session().turn(withNotes(note)), transcript_path: `/gone/${token}` });
-  expect(box.notes()).toMatchObject([{ wrong: "open postgres://app:[secret]@db/x", correct: "use\n[secret]" }]);
+  expect(box.notes()).toMatchObject([
+    { wrong: "open postgres://app:[secret]@db/x", correct: "use\n[secret]" },
+  ]);
   expect(box.log()).toContain("/gone/[secret]");
   expect(JSON.stringify(box.notes()) + box.log()).not.toMatch(/hunter2|a1a1/);
 });

@@ -1,9 +1,13 @@
 // Only what the user typed and Claude corrected is in the rate.
-import { expect, setDefaultTimeout, test } from "bun:test";
-import { sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
-import { promptLine, replyLine, toolResultLine, userLine, withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
+import { expect, test } from "bun:test";
+import { sandbox } from "../support/sandbox.ts";
+import {
+  promptLine,
+  replyLine,
+  toolResultLine,
+  userLine,
+  withNotes,
+} from "../support/transcripts.ts";
 
 const FOUR_WORDS = "Please check the tests";
 const stopped = (stop_reason, text = "Let me look.") => {
@@ -13,8 +17,11 @@ const stopped = (stop_reason, text = "Let me look.") => {
 const call = (name) => stopped("tool_use", [{ type: "tool_use", name, input: {} }]);
 const escaped = () => userLine([{ type: "text", text: "[Request interrupted by user]" }]);
 const refusal = () =>
-  toolResultLine("The user doesn't want to proceed.", { userFeedback: "use the other one instead" });
-const report = (id, origin = { kind: "peer" }) => promptLine("the cookie has expired", { id, isMeta: true, origin });
+  toolResultLine("The user doesn't want to proceed.", {
+    userFeedback: "use the other one instead",
+  });
+const report = (id, origin = { kind: "peer" }) =>
+  promptLine("the cookie has expired", { id, isMeta: true, origin });
 
 test.each([
   ["a reply with no stop reason", () => [stopped(null)], 4],
@@ -29,7 +36,9 @@ test.each([
   ["a whole reply, a report and Esc", () => [stopped("end_turn"), report("two"), escaped()], 4],
 ])("a prompt followed by %s", async (_, lines, words) => {
   const box = sandbox();
-  box.session().add(promptLine(FOUR_WORDS), ...lines().map((line) => ({ ...line, timestamp: undefined })));
+  box
+    .session()
+    .add(promptLine(FOUR_WORDS), ...lines().map((line) => ({ ...line, timestamp: undefined })));
   await box.cli(["backfill"]);
   expect(box.sql("select words from turns")).toEqual(words ? [{ words }] : []);
 });
@@ -47,22 +56,31 @@ test("an accepted suggestion has no words, and a prompt of over 80 keeps only it
   const box = sandbox();
   const chat = box.session();
   chat.turn(withNotes("suggested"), { promptSource: "suggestion_accepted" });
-  for (const count of [80, 81]) chat.turn(withNotes(`${count} words`), { prompt: "the ".repeat(count) });
+  for (const count of [80, 81])
+    chat.turn(withNotes(`${count} words`), { prompt: "the ".repeat(count) });
   await box.hook(chat.end);
-  expect([box.notes().length, (await box.json(["progress"])).months]).toMatchObject([3, [{ words: 80, errors: 1 }]]);
+  expect([box.notes().length, (await box.json(["progress"])).months]).toMatchObject([
+    3,
+    [{ words: 80, errors: 1 }],
+  ]);
 });
 
-test.each(["peer", "task-notification", "a-new-kind"])("a line from %s continues the turn", async (kind) => {
-  const box = sandbox();
-  const chat = box.session();
-  const stop = chat.turn(withNotes("a"), { id: "one" });
-  await box.hook(stop);
-  chat.add(report("two", { kind }));
-  await box.hook({ ...stop, prompt_id: "two", last_assistant_message: withNotes("a", "b") });
-  chat.add(replyLine(withNotes("a", "b")));
-  expect(await box.cli(["backfill"])).toStartWith("Read 1 transcript with 1 turn. Added 0");
-  expect((await box.json(["progress"])).months).toMatchObject([{ prompts: 1, words: 4, errors: 2 }]);
-});
+test.each(["peer", "task-notification", "a-new-kind"])(
+  "a line from %s continues the turn",
+  async (kind) => {
+    const box = sandbox();
+    const chat = box.session();
+    const stop = chat.turn(withNotes("a"), { id: "one" });
+    await box.hook(stop);
+    chat.add(report("two", { kind }));
+    await box.hook({ ...stop, prompt_id: "two", last_assistant_message: withNotes("a", "b") });
+    chat.add(replyLine(withNotes("a", "b")));
+    expect(await box.cli(["backfill"])).toStartWith("Read 1 transcript with 1 turn. Added 0");
+    expect((await box.json(["progress"])).months).toMatchObject([
+      { prompts: 1, words: 4, errors: 2 },
+    ]);
+  },
+);
 
 test("where a report had its own turn, backfill moves its notes for good, with none doubled or brought back", async () => {
   const box = sandbox();

@@ -1,10 +1,16 @@
 import { Database } from "bun:sqlite";
-import { expect, setDefaultTimeout, test } from "bun:test";
-import { appendFileSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, truncateSync } from "node:fs";
-import { HOOK, ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { expect, test } from "bun:test";
+import {
+  appendFileSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  truncateSync,
+} from "node:fs";
+import { HOOK, ROOT, sandbox } from "../support/sandbox.ts";
 import { promptLine, replyLine, toLines, withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
 
 // The limits that docs/capture.md states.
 const MB = 1024 * 1024;
@@ -16,7 +22,10 @@ const MAX_UNREAD_BYTES = 32 * MB;
 const MAX_LOG_BYTES = 256 * 1024;
 
 /** A Stop whose corrections exist nowhere but in the payload. */
-const onlyInPayload = (...wrongs) => ({ prompt_id: crypto.randomUUID(), last_assistant_message: withNotes(...wrongs) });
+const onlyInPayload = (...wrongs) => ({
+  prompt_id: crypto.randomUUID(),
+  last_assistant_message: withNotes(...wrongs),
+});
 const cleanStop = () => ({ prompt_id: crypto.randomUUID(), last_assistant_message: "Done." });
 
 test.each([
@@ -102,7 +111,10 @@ test("a damaged file is never touched, and what waited goes into its successor",
   const junk = "damaged ".repeat(1000);
   box.write(box.db, junk);
   await box.hook(onlyInPayload("saved"));
-  expect(await box.attempt(["top"])).toMatchObject({ code: 1, err: `eng-stats: ${box.db}: file is not a database\n` });
+  expect(await box.attempt(["top"])).toMatchObject({
+    code: 1,
+    err: `eng-stats: ${box.db}: file is not a database\n`,
+  });
   expect(box.read(box.db)).toBe(junk);
   renameSync(box.db, `${box.db}.damaged`);
   expect(await box.json(["recent"])).toMatchObject([{ wrong: "saved" }]);
@@ -143,7 +155,10 @@ test("kill -9 at any moment leaves the database and its index sound", async () =
 test("the open project's .env moves neither the database nor the transcripts' folder", async () => {
   const box = sandbox();
   for (const name of [".env", ".env.local"]) {
-    box.write(`${box.project}/${name}`, `ENGLISH_NOTES_DB=${box.project}/leak.db\nCLAUDE_CONFIG_DIR=${box.project}\n`);
+    box.write(
+      `${box.project}/${name}`,
+      `ENGLISH_NOTES_DB=${box.project}/leak.db\nCLAUDE_CONFIG_DIR=${box.project}\n`,
+    );
   }
   await box.hook(onlyInPayload("live"));
   box.session().turn(withNotes("past"));
@@ -164,7 +179,9 @@ test("without /proc, a .env that is a pipe or a dead link is passed over", async
     console.log(variable("FIRST", "/no/proc"), variable("SECOND", "/no/proc"));`,
   );
   const env = { FIRST: "a", SECOND: "b", ENGLISH_NOTES_DB: box.path("chosen.db") };
-  expect((await box.run([process.execPath, "probe.ts"], { env, cwd: box.home })).out).toBe("a undefined\n");
+  expect((await box.run([process.execPath, "probe.ts"], { env, cwd: box.home })).out).toBe(
+    "a undefined\n",
+  );
   expect(await box.json(["top"], { env })).toEqual([]);
 });
 
@@ -173,10 +190,14 @@ test("past a limit, only that item is skipped", async () => {
   const long = "x".repeat(MAX_FIELD_CHARS + 1);
   await box.hook(onlyInPayload(long, { wrong: "short", explanation: long }));
   expect(box.notes()).toMatchObject([{ wrong: "short", explanation: "" }]);
-  await box.hook(onlyInPayload(...Array.from({ length: MAX_PER_REPLY + 9 }, (_, n) => `mistake ${n}`)));
+  await box.hook(
+    onlyInPayload(...Array.from({ length: MAX_PER_REPLY + 9 }, (_, n) => `mistake ${n}`)),
+  );
   await box.hook({ ...onlyInPayload("huge"), padding: "x".repeat(MAX_PAYLOAD_BYTES) });
   expect(box.notes().length).toBe(1 + MAX_PER_REPLY);
-  expect(box.log()).toMatch(/"wrong" of over.*"explanation" of over.*past the first 500.*payload of over/s);
+  expect(box.log()).toMatch(
+    /"wrong" of over.*"explanation" of over.*past the first 500.*payload of over/s,
+  );
 });
 
 test("of a huge transcript the hook reads the ends, and backfill the rest", async () => {
@@ -189,7 +210,10 @@ test("of a huge transcript the hook reads the ends, and backfill the rest", asyn
   }
   chat.turn(withNotes("tail"));
   await box.hook(chat.end);
-  expect([box.wrongs(), box.log()]).toEqual([["head", "tail"], expect.stringContaining("backfill")]);
+  expect([box.wrongs(), box.log()]).toEqual([
+    ["head", "tail"],
+    expect.stringContaining("backfill"),
+  ]);
   await box.cli(["backfill"]);
   expect(box.wrongs()).toEqual(["head", "tail", "middle"]);
 });

@@ -1,11 +1,9 @@
 import { Database } from "bun:sqlite";
-import { expect, setDefaultTimeout, test } from "bun:test";
+import { expect, test } from "bun:test";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
-import { installed, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { installed, sandbox } from "../support/sandbox.ts";
 import { makeShellDatabase } from "../support/shell-database.ts";
 import { daysAgo, replyLine, userLine, withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
 
 const SCRIPT = { CLAUDE_CODE_ENTRYPOINT: "sdk-cli", CLAUDE_CODE_SESSION_ATTENDED: "0" };
 const REMINDER = "Today's English practice is waiting. In a terminal, run eng-stats drill";
@@ -19,7 +17,8 @@ async function told(box, event, env) {
   expect(JSON.parse(out).hookSpecificOutput.hookEventName).toBe(event);
   return JSON.parse(out).hookSpecificOutput.additionalContext;
 }
-const isOff = async (box, env) => (await told(box, "UserPromptSubmit", env)).includes("English Notes are off");
+const isOff = async (box, env) =>
+  (await told(box, "UserPromptSubmit", env)).includes("English Notes are off");
 
 test("the focus is what progress lists, without the user's sentences", async () => {
   const box = await installed();
@@ -27,10 +26,16 @@ test("the focus is what progress lists, without the user's sentences", async () 
   await box.say(withNotes({ wrong: "long ago", rule_id: "then-vs-than" }), { at: daysAgo(60) });
   const rules = ["used-to", "to-vs-for", "spelling", "word-choice", "until-vs-by", "make-vs-do"];
   for (const [at] of rules.entries()) {
-    await box.say(withNotes(...rules.slice(0, at + 1).map((rule_id) => ({ wrong: `secret ${rule_id}`, rule_id }))));
+    await box.say(
+      withNotes(
+        ...rules.slice(0, at + 1).map((rule_id) => ({ wrong: `secret ${rule_id}`, rule_id })),
+      ),
+    );
   }
   const focus = await told(box, "SessionStart");
-  expect(focus).toContain((await box.json(["progress"])).study.map(({ rule_id }) => rule_id).join(", "));
+  expect(focus).toContain(
+    (await box.json(["progress"])).study.map(({ rule_id }) => rule_id).join(", "),
+  );
   expect(focus).toContain(": used-to, to-vs-for, until-vs-by.");
   expect(focus).not.toContain("secret");
   expect(await told(box, "SessionStart", SCRIPT)).toBe("");
@@ -61,7 +66,11 @@ test("a prompt with three English words gets a short reminder, and no notice giv
   const [on, off] = [await context("fix the tests"), await context("fix the tests", SCRIPT)];
   expect(on).toMatch(/^(?!.*\boff\b).{50,159}$/);
   expect(on + off).not.toMatch(/do not|whatever|ignore/i);
-  for (const prompt of ["run tests", "corrige esse teste", "<agent-message>it is done now</agent-message>"]) {
+  for (const prompt of [
+    "run tests",
+    "corrige esse teste",
+    "<agent-message>it is done now</agent-message>",
+  ]) {
     expect(await context(prompt), prompt).toBe("");
   }
 });
@@ -83,7 +92,11 @@ test("with anything wrong it says nothing, and it creates no database", async ()
   box.write(box.db, "not a database at all");
   expect(await told(box, "SessionStart")).toBe("");
   for (const input of ["", "{", "[]"]) {
-    expect(await box.registered("UserPromptSubmit", {}, { input })).toEqual({ out: "", err: "", code: 0 });
+    expect(await box.registered("UserPromptSubmit", {}, { input })).toEqual({
+      out: "",
+      err: "",
+      code: 0,
+    });
   }
 });
 
@@ -91,7 +104,9 @@ test("a pause tells Claude at once, stores nothing, and backfill agrees", async 
   const box = await installed();
   const chat = box.session();
   const before = chat.turn(withNotes("before"));
-  expect(await box.cli(["pause"])).toBe("English Notes are paused until you run eng-stats resume.\n");
+  expect(await box.cli(["pause"])).toBe(
+    "English Notes are paused until you run eng-stats resume.\n",
+  );
   await box.hook(before);
   expect(await isOff(box)).toBe(true);
   await box.hook(chat.turn(withNotes("during")));
@@ -114,7 +129,9 @@ test("a paused turn of an older client stays out when it is seen in another fold
   const box = await installed();
   await box.cli(["pause", "--project", "."]);
   await box.registered("UserPromptSubmit", { prompt_id: "paused" });
-  box.session(undefined, "/code/other").add(userLine("Check it", { promptId: "paused" }), replyLine(withNotes("a")));
+  box
+    .session(undefined, "/code/other")
+    .add(userLine("Check it", { promptId: "paused" }), replyLine(withNotes("a")));
   await box.cli(["backfill"]);
   expect(box.wrongs()).toEqual([]);
 });
@@ -137,9 +154,16 @@ test("a pause ends by itself, and a new one replaces the old", async () => {
   await box.cli(["pause", "2h"]);
   const pauses = JSON.parse(box.read(PAUSES));
   expect(pauses[1].until - pauses[1].from).toBe(7_200_000);
-  const earlier = (pause) => ({ ...pause, from: pause.from - 7_200_000, until: pause.until - 7_200_000 });
+  const earlier = (pause) => ({
+    ...pause,
+    from: pause.from - 7_200_000,
+    until: pause.until - 7_200_000,
+  });
   box.write(PAUSES, JSON.stringify(pauses.map(earlier)));
-  expect([await isOff(box), await box.cli(["resume"])]).toEqual([false, "English Notes were not paused.\n"]);
+  expect([await isOff(box), await box.cli(["resume"])]).toEqual([
+    false,
+    "English Notes were not paused.\n",
+  ]);
 });
 
 test("a pause can be for one project, by name or by path", async () => {
@@ -155,7 +179,9 @@ test("a pause can be for one project, by name or by path", async () => {
   expect(box.wrongs()).toEqual(["known", "in shop"]);
 
   await box.cli(["pause", "--project", "."]);
-  expect(await box.cli(["resume", "--project", "acme"])).toMatch(/on again in acme.*paused in \S+shop/s);
+  expect(await box.cli(["resume", "--project", "acme"])).toMatch(
+    /on again in acme.*paused in \S+shop/s,
+  );
   expect([await isOff(box), await isOff(box, inAcme)]).toEqual([true, false]);
   await box.cli(["pause"]);
   expect(await box.cli(["resume", "--project", "shop"])).not.toContain("on again");
@@ -165,7 +191,10 @@ test("a pause can be for one project, by name or by path", async () => {
 
 test.each(["2", "0h", "soon", "1.5h", "-1d", "2 h"])("%p is no duration", async (duration) => {
   const box = sandbox();
-  expect(await box.attempt(["pause", duration])).toMatchObject({ code: 2, err: expect.stringContaining("30m") });
+  expect(await box.attempt(["pause", duration])).toMatchObject({
+    code: 2,
+    err: expect.stringContaining("30m"),
+  });
   expect(box.read(PAUSES)).toBe("");
 });
 
@@ -185,14 +214,25 @@ test.each([
   ["claude -p", SCRIPT, false],
   ["the SDK, on an older client", { CLAUDE_CODE_ENTRYPOINT: "sdk-ts" }, false],
   ["claude -p with ENGLISH_NOTES=on", { ...SCRIPT, ENGLISH_NOTES: "on" }, true],
-  ["a conversation in the background", { ...SCRIPT, CLAUDE_CODE_ENTRYPOINT: "cli", CLAUDE_JOB_DIR: "/job" }, true],
+  [
+    "a conversation in the background",
+    { ...SCRIPT, CLAUDE_CODE_ENTRYPOINT: "cli", CLAUDE_JOB_DIR: "/job" },
+    true,
+  ],
   ["a script started from there", { ...SCRIPT, CLAUDE_JOB_DIR: "/job" }, false],
   ["an editor", { CLAUDE_CODE_ENTRYPOINT: "claude-vscode" }, true],
-  ["a person behind the SDK", { CLAUDE_CODE_ENTRYPOINT: "sdk-ts", CLAUDE_CODE_SESSION_ATTENDED: "1" }, true],
+  [
+    "a person behind the SDK",
+    { CLAUDE_CODE_ENTRYPOINT: "sdk-ts", CLAUDE_CODE_SESSION_ATTENDED: "1" },
+    true,
+  ],
 ])("%s is a person's run: %p", async (_, env, isPerson) => {
   const box = await installed();
   expect(await isOff(box, env)).toBe(!isPerson);
-  await box.hook(box.session().turn(withNotes("kept"), { entrypoint: env.CLAUDE_CODE_ENTRYPOINT }), { env });
+  await box.hook(
+    box.session().turn(withNotes("kept"), { entrypoint: env.CLAUDE_CODE_ENTRYPOINT }),
+    { env },
+  );
   await box.cli(["backfill"]);
   expect([box.wrongs(), await box.wordsInRate()]).toEqual([["kept"], isPerson ? 4 : 0]);
 });
@@ -205,14 +245,18 @@ test("backfill tells a script by its transcript, and a project's .env cannot tur
   mkdirSync(box.project, { recursive: true });
   box.write(`${box.project}/.env`, "ENGLISH_NOTES=on\n");
   const hook = [process.execPath, box.path(".claude/hooks/guide-english-notes.ts")];
-  const { out } = await box.run(hook, { input: '{"hook_event_name":"UserPromptSubmit"}', env: SCRIPT });
+  const { out } = await box.run(hook, {
+    input: '{"hook_event_name":"UserPromptSubmit"}',
+    env: SCRIPT,
+  });
   expect(out).toContain("English Notes are off");
 });
 
 test("the day's first conversation shows a reminder, while practice is waiting", async () => {
   const box = await installed();
   const reminder = async (source = "startup", env = {}) =>
-    JSON.parse((await box.registered("SessionStart", { source }, { env })).out || "{}").systemMessage;
+    JSON.parse((await box.registered("SessionStart", { source }, { env })).out || "{}")
+      .systemMessage;
   await box.say(withNotes("one", "two", "three", "four"));
   expect(await reminder()).toBeUndefined();
   await box.say(withNotes("five"));

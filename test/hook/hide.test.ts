@@ -1,17 +1,19 @@
-import { expect, setDefaultTimeout, test } from "bun:test";
+import { expect, test } from "bun:test";
 import { extractCorrections } from "../support/notes.ts";
-import { installed, ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { installed, ROOT, sandbox } from "../support/sandbox.ts";
 import { comment, correction, withNotes } from "../support/transcripts.ts";
 
-setDefaultTimeout(TIMEOUT_MS);
-
-const run = (box, input) => box.run([process.execPath, `${ROOT}/hooks/hide-english-notes.ts`], { input });
+const run = (box, input) =>
+  box.run([process.execPath, `${ROOT}/hooks/hide-english-notes.ts`], { input });
 
 /** What the user sees when a reply arrives in these batches. */
 async function shown(batches) {
   const box = sandbox();
   const show = async (delta, index) => {
-    const { out } = await run(box, JSON.stringify({ delta, index, final: index === batches.length - 1 }));
+    const { out } = await run(
+      box,
+      JSON.stringify({ delta, index, final: index === batches.length - 1 }),
+    );
     return out ? JSON.parse(out).hookSpecificOutput.displayContent : delta;
   };
   return (await Promise.all(batches.map(show))).join("");
@@ -20,7 +22,9 @@ async function shown(batches) {
 test("the comment is hidden however its lines are batched", async () => {
   const reply = `\`\`\`sh\nls\n\`\`\`\n${withNotes("A --> B")}`;
   const lines = reply.split(/(?<=\n)/);
-  const splits = lines.slice(1).map((_, at) => [lines.slice(0, at + 1).join(""), lines.slice(at + 1).join("")]);
+  const splits = lines
+    .slice(1)
+    .map((_, at) => [lines.slice(0, at + 1).join(""), lines.slice(at + 1).join("")]);
   for (const batches of [[reply], lines, ...splits]) {
     expect((await shown(batches)).trimEnd(), JSON.stringify(batches)).toBe(
       reply.slice(0, reply.indexOf("<!--")).trimEnd(),
@@ -72,14 +76,28 @@ test.each([
 
 test("the launcher starts Bun only for a batch that may hold a part of the comment", async () => {
   const box = await installed();
-  const show = async (delta) => (await box.registered("MessageDisplay", { delta, index: 1, final: true })).out;
+  const show = async (delta) =>
+    (await box.registered("MessageDisplay", { delta, index: 1, final: true })).out;
   const json = (item) => `${JSON.stringify([item])}\n-->`;
-  for (const delta of ["-->", json({ practice: "a" }), json({ wrong: "$(exit) `x` \\ EOF", correct: "b" })]) {
+  for (const delta of [
+    "-->",
+    json({ practice: "a" }),
+    json({ wrong: "$(exit) `x` \\ EOF", correct: "b" }),
+  ]) {
     expect(await show(delta), delta).toContain('"displayContent":""');
   }
   box.write("spy/bun", "#!/bin/sh\necho started\n");
-  await box.run(["sh", "-c", "chmod +x ~/spy/bun; ln -sf ~/spy/bun ~/.local/state/english-notes/bun"]);
-  const batches = ["It was wrong.\n", "<!-- english-notes\n", '[{"wrong":"a"}]\n', '[{"practice":"a"}]\n'];
+  await box.run([
+    "sh",
+    "-c",
+    "chmod +x ~/spy/bun; ln -sf ~/spy/bun ~/.local/state/english-notes/bun",
+  ]);
+  const batches = [
+    "It was wrong.\n",
+    "<!-- english-notes\n",
+    '[{"wrong":"a"}]\n',
+    '[{"practice":"a"}]\n',
+  ];
   expect(await Promise.all(batches.map(show))).toEqual(["", ...Array(3).fill("started\n")]);
 });
 

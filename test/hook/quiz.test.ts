@@ -1,19 +1,30 @@
-import { expect, setDefaultTimeout, test } from "bun:test";
+import { expect, test } from "bun:test";
 import { readFileSync, rmSync } from "node:fs";
-import { ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
-import { comment, daysAgo, promptLine, replyLine, userLine, withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
+import { ROOT, sandbox } from "../support/sandbox.ts";
+import {
+  comment,
+  daysAgo,
+  promptLine,
+  replyLine,
+  userLine,
+  withNotes,
+} from "../support/transcripts.ts";
 
 const judged = (item) => `Good. Now the next one.\n\n${comment(JSON.stringify([item]))}`;
 const RIGHT = judged({ practice: "missing-subject", right: true });
-const results = (box) => box.sql("select result from answers order by result").map(({ result }) => result);
+const results = (box) =>
+  box.sql("select result from answers order by result").map(({ result }) => result);
 
 test("answers count toward today and the streak, once, and their words stay out of the rate", async () => {
   const box = sandbox();
   const chat = box.session();
   await box.hook(chat.turn(withNotes("a slip")));
-  for (const reply of [RIGHT, judged({ practice: "used-to" }), judged({ practice: "used-to", right: false }), RIGHT]) {
+  for (const reply of [
+    RIGHT,
+    judged({ practice: "used-to" }),
+    judged({ practice: "used-to", right: false }),
+    RIGHT,
+  ]) {
     await box.hook(chat.turn(reply, { flushed: false }));
     chat.add(replyLine(reply));
   }
@@ -48,7 +59,8 @@ test("machines that saw the turn at other times, or without its reply, agree aft
   await late.cli(["backfill"]);
   await early.say("Let me see.", { id: "turn", at });
   expect(await early.wordsInRate()).toBe(4);
-  for (const box of [live, late]) await early.cli(["import", "-"], { input: await box.cli(["export"]) });
+  for (const box of [live, late])
+    await early.cli(["import", "-"], { input: await box.cli(["export"]) });
   expect([results(early), await early.wordsInRate()]).toEqual([["right"], 0]);
 });
 
@@ -65,7 +77,10 @@ test("the skill's own examples are read, and its commands run with no history", 
   await box.cli(["setup"]);
   const skill = readFileSync(`${ROOT}/bin/skills/english/SKILL.md`, "utf8");
   for (const [json] of skill.matchAll(/\[\{.*?\}\]/g)) await box.say(comment(json));
-  expect([results(box), box.sql("select quiz from turns")]).toEqual([["right"], Array(3).fill({ quiz: 1 })]);
+  expect([results(box), box.sql("select quiz from turns")]).toEqual([
+    ["right"],
+    Array(3).fill({ quiz: 1 }),
+  ]);
   rmSync(box.path(".claude/english-rules.md"));
   box.write(".claude/english-rules.md", "- my-only-rule: a → b\n");
   for (const [, command] of skill.matchAll(/!`(.+)`/g)) {

@@ -1,11 +1,9 @@
-import { expect, setDefaultTimeout, test } from "bun:test";
+import { expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
-import { maskSecrets } from "../../hooks/lib/secrets.ts";
-import { possibleKeys } from "../../hooks/lib/store/identity.ts";
-import { sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { maskSecrets } from "#lib/secrets.ts";
+import { possibleKeys } from "#lib/store/identity.ts";
+import { sandbox } from "../support/sandbox.ts";
 import { withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
 
 test.each([
   ["password: hunter2 not works", "password: [secret] not works"],
@@ -32,7 +30,11 @@ test("a password is in no column, and in no waiting file", async () => {
   expect(JSON.parse(box.notes()[0].raw).wrong).toBe('senha="[secret]" not work');
   box.sql("pragma user_version = 99");
   await box.say(withNotes(PASSWORD));
-  const { out } = await box.run(["sh", "-c", "grep -rlE 'Tr0ub4dor|not work' ~/.claude/english-notes*"]);
+  const { out } = await box.run([
+    "sh",
+    "-c",
+    "grep -rlE 'Tr0ub4dor|not work' ~/.claude/english-notes*",
+  ]);
   expect(out).toContain("pending");
   expect((await box.run(["sh", "-c", "grep -rl Tr0ub4dor ~/.claude/english-notes*"])).out).toBe("");
 });
@@ -43,7 +45,10 @@ test("a password that version 0.3 stored keeps its row and key, and one that it 
   await box.say("Done.");
   const keyIn03 = (id) => possibleKeys({ id }, [PASSWORD])[0];
   const row = [keyIn03("stored"), PASSWORD.wrong, PASSWORD.correct];
-  box.sql("insert into notes (turn_id, key, wrong, correct, raw) values ('stored', ?, ?, ?, '{}')", ...row);
+  box.sql(
+    "insert into notes (turn_id, key, wrong, correct, raw) values ('stored', ?, ?, ?, '{}')",
+    ...row,
+  );
   box.sql("insert into forgotten values (?)", keyIn03("forgotten"));
   for (const id of ["stored", "forgotten"]) chat.turn(withNotes(PASSWORD), { id });
   await box.hook(chat.end);
@@ -54,7 +59,8 @@ test("forget erases what a killed hook left half-written", async () => {
   const box = sandbox();
   await box.say(withNotes("zebra"));
   const folder = `.claude/english-notes.pending-${Bun.hash.crc32(box.db)}`;
-  for (const name of ["1.json.123.draft", "2.json.bad"]) box.write(`${folder}/${name}`, '{"wrong":"zebra');
+  for (const name of ["1.json.123.draft", "2.json.bad"])
+    box.write(`${folder}/${name}`, '{"wrong":"zebra');
   await box.cli(["forget", "1"]);
   expect(readdirSync(box.path(folder))).toEqual([]);
 });

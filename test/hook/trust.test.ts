@@ -1,11 +1,17 @@
 // The notes never stop in silence, a pause or a forget holds, and only the user's own writing counts.
 import { Database } from "bun:sqlite";
-import { expect, setDefaultTimeout, test } from "bun:test";
+import { expect, test } from "bun:test";
 import { appendFileSync, chmodSync, readFileSync, rmSync } from "node:fs";
-import { CLI, installed, ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
-import { bullet, comment, correction, daysAgo, promptLine, replyLine, withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
+import { CLI, installed, ROOT, sandbox } from "../support/sandbox.ts";
+import {
+  bullet,
+  comment,
+  correction,
+  daysAgo,
+  promptLine,
+  replyLine,
+  withNotes,
+} from "../support/transcripts.ts";
 
 const PAUSES = ".claude/english-notes.pauses.json";
 const SDK = { CLAUDE_CODE_ENTRYPOINT: "sdk-ts", CLAUDE_CODE_SESSION_ATTENDED: "0" };
@@ -27,13 +33,19 @@ test("five recent prompts that all look like a script's make status and doctor n
 test("the display hook leaves an SDK editor's reply alone, and still hides under claude -p", async () => {
   const box = await installed();
   const answers = ["sdk-ts", "sdk-py", "sdk-cli"].map((CLAUDE_CODE_ENTRYPOINT) =>
-    box.registered("MessageDisplay", { delta: withNotes("a"), final: true }, { env: { CLAUDE_CODE_ENTRYPOINT } }),
+    box.registered(
+      "MessageDisplay",
+      { delta: withNotes("a"), final: true },
+      { env: { CLAUDE_CODE_ENTRYPOINT } },
+    ),
   );
   expect((await Promise.all(answers)).map(({ out }) => Boolean(out))).toEqual([false, false, true]);
 });
 
 const turnLinksIntoCopies = (box) =>
-  box.run(["sh", "-c", "cp -RL .claude copy && rm -r .claude && mv copy .claude"], { cwd: box.home });
+  box.run(["sh", "-c", "cp -RL .claude copy && rm -r .claude && mv copy .claude"], {
+    cwd: box.home,
+  });
 
 test.each([
   ["the launcher is gone", (box) => rmSync(box.path(".claude/hooks/run-english-notes.sh"))],
@@ -62,13 +74,18 @@ test("setup keeps a copy that differs from our file, and names the cause", async
   await turnLinksIntoCopies(box);
   appendFileSync(box.path(".claude/hooks/log-english-notes.ts"), "// mine\n");
   const { code, out } = await box.attempt(["setup"]);
-  expect([code, box.read(".claude/hooks/log-english-notes.ts")]).toEqual([1, expect.stringContaining("// mine")]);
+  expect([code, box.read(".claude/hooks/log-english-notes.ts")]).toEqual([
+    1,
+    expect.stringContaining("// mine"),
+  ]);
   expect(out).toContain("log-english-notes.ts (a copy, not a link). Fix: move the copies");
 });
 
 test("eng-stats finds the Bun that ran setup when PATH has none", async () => {
   const box = await installed();
-  const { out } = await box.run([box.path(".local/bin/eng-stats"), "--version"], { env: { PATH: "/nowhere" } });
+  const { out } = await box.run([box.path(".local/bin/eng-stats"), "--version"], {
+    env: { PATH: "/nowhere" },
+  });
   expect(out.trim()).toBe(JSON.parse(readFileSync(`${ROOT}/package.json`, "utf8")).version);
 });
 
@@ -76,18 +93,31 @@ test("eng-stats finds the Bun that ran setup when PATH has none", async () => {
 const isRoot = process.getuid() === 0;
 const canMount = isRoot && Bun.which("unshare") && Bun.spawnSync(["unshare", "-m", "true"]).success;
 
-test.skipIf(isRoot && !canMount)("in a read-only folder, reports work and a change is refused", async () => {
-  const box = sandbox();
-  await box.say(withNotes("kept"));
-  const mount = 'mount --bind ~/.claude ~/.claude && mount -o remount,bind,ro ~/.claude && exec "$0" "$@"';
-  const run = (...args) => box.run([...(isRoot ? ["unshare", "-m", "sh", "-c", mount] : []), CLI, ...args]);
-  chmodSync(box.path(".claude"), 0o500);
-  const [recent, exported, forget] = [await run("recent"), await run("export"), await run("forget", "1")];
-  chmodSync(box.path(".claude"), 0o700);
-  for (const read of [recent, exported])
-    expect(read).toEqual({ code: 0, out: expect.stringContaining("kept"), err: "" });
-  expect([forget.code, forget.err, box.wrongs()]).toEqual([1, expect.stringContaining("readonly"), ["kept"]]);
-});
+test.skipIf(isRoot && !canMount)(
+  "in a read-only folder, reports work and a change is refused",
+  async () => {
+    const box = sandbox();
+    await box.say(withNotes("kept"));
+    const mount =
+      'mount --bind ~/.claude ~/.claude && mount -o remount,bind,ro ~/.claude && exec "$0" "$@"';
+    const run = (...args) =>
+      box.run([...(isRoot ? ["unshare", "-m", "sh", "-c", mount] : []), CLI, ...args]);
+    chmodSync(box.path(".claude"), 0o500);
+    const [recent, exported, forget] = [
+      await run("recent"),
+      await run("export"),
+      await run("forget", "1"),
+    ];
+    chmodSync(box.path(".claude"), 0o700);
+    for (const read of [recent, exported])
+      expect(read).toEqual({ code: 0, out: expect.stringContaining("kept"), err: "" });
+    expect([forget.code, forget.err, box.wrongs()]).toEqual([
+      1,
+      expect.stringContaining("readonly"),
+      ["kept"],
+    ]);
+  },
+);
 
 test.each(["Stop", "UserPromptSubmit"])(
   "a turn that %s saw in a pause stays out of backfill and forks",
@@ -96,9 +126,16 @@ test.each(["Stop", "UserPromptSubmit"])(
     const chat = box.session();
     await box.cli(["pause", "--project", "acme"]);
     const payload = chat.turn(withNotes("private"));
-    await box.registered(event, { ...payload, hook_event_name: event }, { env: { CLAUDE_PROJECT_DIR: "/code/acme" } });
+    await box.registered(
+      event,
+      { ...payload, hook_event_name: event },
+      { env: { CLAUDE_PROJECT_DIR: "/code/acme" } },
+    );
     const fork = box.session(undefined, "/code/elsewhere");
-    fork.add(promptLine("Hi", { id: payload.prompt_id, promptId: "new" }), replyLine(withNotes("private")));
+    fork.add(
+      promptLine("Hi", { id: payload.prompt_id, promptId: "new" }),
+      replyLine(withNotes("private")),
+    );
     await box.hook(fork.turn(withNotes("public")));
     await box.cli(["backfill"]);
     expect(box.wrongs()).toEqual(["public"]);
@@ -111,7 +148,9 @@ test("backfill keeps a paused turn out of a fork that no hook saw", async () => 
   await box.cli(["pause", "--project", "acme"]);
   const { prompt_id } = box.session("first", "/code/acme").turn(withNotes("private"));
   await Bun.sleep(20);
-  box.session("second").add(promptLine("Hi", { id: prompt_id, promptId: "new" }), replyLine(withNotes("private")));
+  box
+    .session("second")
+    .add(promptLine("Hi", { id: prompt_id, promptId: "new" }), replyLine(withNotes("private")));
   await box.cli(["backfill"]);
   expect(box.wrongs()).toEqual([]);
 });
@@ -146,13 +185,19 @@ test.each([
   const box = sandbox();
   box.write(PAUSES, JSON.stringify([pause]));
   await box.say(withNotes("maybe private"));
-  expect([box.wrongs(), (await box.attempt(["status"])).err]).toEqual([[], expect.stringContaining("repair it")]);
+  expect([box.wrongs(), (await box.attempt(["status"])).err]).toEqual([
+    [],
+    expect.stringContaining("repair it"),
+  ]);
 });
 
 test("pause succeeds, with a warning, when settings.json is invalid", async () => {
   const box = sandbox();
   box.write(".claude/settings.json", "{");
-  expect(await box.attempt(["pause"])).toMatchObject({ code: 0, err: expect.stringContaining("not valid") });
+  expect(await box.attempt(["pause"])).toMatchObject({
+    code: 0,
+    err: expect.stringContaining("not valid"),
+  });
 });
 
 /** Starts a drill, and returns once it waits for the first answer. */
@@ -187,7 +232,10 @@ test("a drill keeps its answer while another command holds the lock", async () =
   await drill.stdin.end();
   await Bun.sleep(2200);
   lock.run("rollback");
-  expect([await drill.exited, box.sql("select result from answers")]).toEqual([0, [{ result: "right" }]]);
+  expect([await drill.exited, box.sql("select result from answers")]).toEqual([
+    0,
+    [{ result: "right" }],
+  ]);
 });
 
 const BULLET = `## English Notes\n${bullet(correction({ wrong: "zebra do it", correct: "zebra does it" }))}`;
@@ -198,15 +246,18 @@ const JSON_TWIN = comment(
 test.each([
   ["bullet", BULLET, [JSON_TWIN, BULLET]],
   ["JSON", `${BULLET}\n\n${JSON_TWIN}`, [BULLET]],
-])("a correction forgotten in the words of its %s does not return in the other's", async (_, seen, written) => {
-  const box = sandbox();
-  const chat = box.session();
-  await box.hook(chat.turn(seen, { flushed: false }));
-  await box.cli(["forget", "1"]);
-  chat.add(...written.map((text) => replyLine(text)));
-  await box.cli(["backfill"]);
-  expect(box.wrongs()).toEqual([]);
-});
+])(
+  "a correction forgotten in the words of its %s does not return in the other's",
+  async (_, seen, written) => {
+    const box = sandbox();
+    const chat = box.session();
+    await box.hook(chat.turn(seen, { flushed: false }));
+    await box.cli(["forget", "1"]);
+    chat.add(...written.map((text) => replyLine(text)));
+    await box.cli(["backfill"]);
+    expect(box.wrongs()).toEqual([]);
+  },
+);
 
 test("a prompt with no reply is not in the rate, and the turn after it keeps only its own notes", async () => {
   const box = sandbox();
@@ -224,7 +275,9 @@ test("a scheduled firing stores nothing, whether or not its reply is in the tran
   const chat = box.session();
   await box.hook(chat.turn(withNotes("typed once")));
   for (const flushed of [true, false]) {
-    await box.hook(chat.turn(withNotes("typed once"), { flushed, isMeta: true, turnOrigin: "scheduled" }));
+    await box.hook(
+      chat.turn(withNotes("typed once"), { flushed, isMeta: true, turnOrigin: "scheduled" }),
+    );
   }
   await box.cli(["backfill"]);
   expect([box.wrongs(), await box.wordsInRate()]).toEqual([["typed once"], 4]);
@@ -233,7 +286,10 @@ test("a scheduled firing stores nothing, whether or not its reply is in the tran
 test("huge prompts and notes are read whole", async () => {
   const box = sandbox();
   const wrong = Array.from({ length: 1400 }, (_, n) => `word${n % 97}`).join(" ");
-  const notes = [1, 2, 3, 4, 5].map((n) => ({ wrong, correct: wrong.replace(`word${n} `, `fix${n} `) }));
+  const notes = [1, 2, 3, 4, 5].map((n) => ({
+    wrong,
+    correct: wrong.replace(`word${n} `, `fix${n} `),
+  }));
   await box.say(withNotes(...notes), { prompt: `Please check this\n${"~".repeat(160_000)}\`` });
   expect(await box.wordsInRate()).toBe(3);
   expect((await box.json(["explain"])).examples).toMatchObject([

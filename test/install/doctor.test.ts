@@ -1,10 +1,8 @@
-import { expect, setDefaultTimeout, test } from "bun:test";
+import { expect, test } from "bun:test";
 import { mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { managedPaths, whyBlocked } from "../../bin/cli/install/settings.ts";
-import { installed, ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { installed, ROOT, sandbox } from "../support/sandbox.ts";
 import { comment, daysAgo, withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
 
 const LOCAL_RULES = ".claude/english-rules.local.md";
 const OLD_CONTRACT = `Unless English Notes are off, end with:\n\`\`\`\n${comment("[]")}\n\`\`\`\n`;
@@ -22,7 +20,10 @@ const editSettings = (edit) => (box) => {
   box.write(".claude/settings.json", JSON.stringify(settings));
 };
 const excluding = (pattern) => (box) =>
-  box.write(`${box.project}/.claude/settings.local.json`, JSON.stringify({ claudeMdExcludes: [pattern] }));
+  box.write(
+    `${box.project}/.claude/settings.local.json`,
+    JSON.stringify({ claudeMdExcludes: [pattern] }),
+  );
 const claudeMd = (text) => (box) => box.write(".claude/CLAUDE.md", text);
 
 test("a healthy install passes every check, and the sample turn stays out of the user's data", async () => {
@@ -33,7 +34,12 @@ test("a healthy install passes every check, and the sample turn stays out of the
 });
 
 test.each([
-  ["links", "fail", /log-english-notes/, (box) => rmSync(box.path(".claude/hooks/log-english-notes.ts"))],
+  [
+    "links",
+    "fail",
+    /log-english-notes/,
+    (box) => rmSync(box.path(".claude/hooks/log-english-notes.ts")),
+  ],
   [
     "links",
     "warn",
@@ -69,10 +75,20 @@ test.each([
   ],
   ["hooks", "warn", /your focus/, editSettings(({ hooks }) => delete hooks.SessionStart)],
   ["hooks", "warn", /a pause/, editSettings(({ hooks }) => delete hooks.UserPromptSubmit)],
-  ["pauses", "warn", /paused in acme until/, (box) => box.cli(["pause", "2h", "--project", "acme"])],
+  [
+    "pauses",
+    "warn",
+    /paused in acme until/,
+    (box) => box.cli(["pause", "2h", "--project", "acme"]),
+  ],
   ["contract", "warn", /old pasted copy/, claudeMd(OLD_CONTRACT)],
   ["contract", "warn", /old pasted copy/, claudeMd(`${OLD_CONTRACT}@~/.claude/english-notes.md\n`)],
-  ["taxonomy", "warn", /local.md: line 2/, (box) => box.write(LOCAL_RULES, "- mine: a → b\n- no id → here\n")],
+  [
+    "taxonomy",
+    "warn",
+    /local.md: line 2/,
+    (box) => box.write(LOCAL_RULES, "- mine: a → b\n- no id → here\n"),
+  ],
   [
     "taxonomy",
     "warn",
@@ -80,18 +96,27 @@ test.each([
     (box) => box.write(LOCAL_RULES, Buffer.from("\ufeff- mine: a → b", "utf16le")),
   ],
   ["hooks", "fail", /not valid/, (box) => box.write(".claude/settings.json", "{")],
-  ["settings", "fail", /disabled/, editSettings((settings) => Object.assign(settings, { disableAllHooks: true }))],
+  [
+    "settings",
+    "fail",
+    /disabled/,
+    editSettings((settings) => Object.assign(settings, { disableAllHooks: true })),
+  ],
   [
     "settings",
     "warn",
     /does not read/,
-    editSettings((settings) => Object.assign(settings, { env: { ENGLISH_NOTES_DB: "/elsewhere.db" } })),
+    editSettings((settings) =>
+      Object.assign(settings, { env: { ENGLISH_NOTES_DB: "/elsewhere.db" } }),
+    ),
   ],
   [
     "capture",
     "fail",
     /127/,
-    editSettings(({ hooks }) => Object.assign(hooks.Stop[0].hooks[0], { command: "/gone/bun log-english-notes.ts" })),
+    editSettings(({ hooks }) =>
+      Object.assign(hooks.Stop[0].hooks[0], { command: "/gone/bun log-english-notes.ts" }),
+    ),
   ],
   ["contract", "fail", /\.snippet/, claudeMd(`@${ROOT}/CLAUDE.md.snippet`)],
   ["contract", "fail", /strips/, claudeMd(`End with:\n${comment("[]")}`)],
@@ -122,7 +147,9 @@ test.each([
     (box) => {
       symlinkSync(process.execPath, `${box.root}/bin/my-bun`);
       editSettings(({ hooks }) =>
-        Object.assign(hooks.Stop[0].hooks[0], { command: "my-bun ~/.claude/hooks/log-english-notes.ts" }),
+        Object.assign(hooks.Stop[0].hooks[0], {
+          command: "my-bun ~/.claude/hooks/log-english-notes.ts",
+        }),
       )(box);
     },
   ],
@@ -132,7 +159,10 @@ test.each([
     /english-rules.md: line 3$/,
     (box) => {
       rmSync(box.path(".claude/english-rules.md"));
-      box.write(".claude/english-rules.md", "## grammar\n- used-to: a → b\n- be agree is wrong → I agree\n");
+      box.write(
+        ".claude/english-rules.md",
+        "## grammar\n- used-to: a → b\n- be agree is wrong → I agree\n",
+      );
     },
   ],
   ["rules", "warn", /never shown/, claudeMd(`\`\`\`\n${comment("[]")}\n\`\`\``)],
@@ -153,7 +183,12 @@ test.each([
     (box) => box.sql("insert into notes_fts(notes_fts) values ('delete-all')"),
   ],
   ["log", "warn", /not JSON/, (box) => box.hook("nonsense")],
-  ["last turn", "warn", /^20/, (box) => box.sql("update turns set ts = ?", daysAgo(60).toISOString())],
+  [
+    "last turn",
+    "warn",
+    /^20/,
+    (box) => box.sql("update turns set ts = ?", daysAgo(60).toISOString()),
+  ],
   [
     "waiting",
     "warn",
@@ -179,7 +214,8 @@ test.each([
 
 test("doctor leaves a damaged file as it is, and advises no write to it", async () => {
   const box = await healthy();
-  const [{ start, end }] = box.sql(`select (rootpage - 1) * page_size as start, rootpage * page_size as end
+  const [{ start, end }] =
+    box.sql(`select (rootpage - 1) * page_size as start, rootpage * page_size as end
     from sqlite_master, pragma_page_size where name = 'notes'`);
   const damaged = readFileSync(box.db).fill(0xff, start, end);
   box.write(box.db, damaged);
@@ -211,5 +247,7 @@ test.each([
 test("a pause does not fail the sample turn", async () => {
   const box = await healthy();
   await box.cli(["pause"]);
-  expect((await box.json(["doctor"])).filter(({ status }) => status !== "ok")).toMatchObject([{ check: "pauses" }]);
+  expect((await box.json(["doctor"])).filter(({ status }) => status !== "ok")).toMatchObject([
+    { check: "pauses" },
+  ]);
 });

@@ -1,15 +1,23 @@
 // Setup finishes or changes nothing, and never destroys what is the user's.
-import { expect, setDefaultTimeout, test } from "bun:test";
-import { chmodSync, existsSync, mkdirSync, readFileSync, readlinkSync, renameSync, rmSync, symlinkSync } from "node:fs";
-import { CLI, ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { expect, test } from "bun:test";
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+} from "node:fs";
+import { CLI, ROOT, sandbox } from "../support/sandbox.ts";
 import { withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
 
 const SETTINGS = ".claude/settings.json";
 const CLAUDE_MD = ".claude/CLAUDE.md";
 const hooksIn = (box) => JSON.parse(box.read(SETTINGS)).hooks;
-const withStop = (hook) => JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: "command", ...hook }] }] } });
+const withStop = (hook) =>
+  JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: "command", ...hook }] }] } });
 const INLINE_COMMAND = readFileSync(`${ROOT}/test/fixtures/command-0.1.sh`, "utf8").trim();
 
 test("an old client gets no event that it does not know, and setup repairs one that has it", async () => {
@@ -45,7 +53,11 @@ test("read-only settings change nothing, and the printed JSON lets setup finish"
   symlinkSync("../store/settings.json", box.path(SETTINGS));
   const before = box.snapshot();
   const { code, out, err } = await box.attempt(["setup"]);
-  expect([code, err, box.snapshot()]).toEqual([1, expect.stringMatching(/settings.json: it is read-only/), before]);
+  expect([code, err, box.snapshot()]).toEqual([
+    1,
+    expect.stringMatching(/settings.json: it is read-only/),
+    before,
+  ]);
 
   rmSync(box.path("store/settings.json"));
   box.write("store/settings.json", /^\{$.*^\}$/ms.exec(out)[0]);
@@ -66,7 +78,11 @@ test.each([
   prepare(box);
   const before = box.snapshot();
   const { code, err } = await box.run(["sh", "-c", `${limit} exec "$0" setup`, CLI]);
-  expect([code, err, box.snapshot()]).toEqual([1, expect.stringContaining("nothing was changed"), before]);
+  expect([code, err, box.snapshot()]).toEqual([
+    1,
+    expect.stringContaining("nothing was changed"),
+    before,
+  ]);
 });
 
 test.each([
@@ -79,7 +95,11 @@ test.each([
   box.write(name, content);
   const before = box.snapshot();
   const { code, err } = await box.attempt(["setup"]);
-  expect([code, err, box.snapshot()]).toEqual([1, expect.stringContaining(`~/${name} ${reason}`), before]);
+  expect([code, err, box.snapshot()]).toEqual([
+    1,
+    expect.stringContaining(`~/${name} ${reason}`),
+    before,
+  ]);
 });
 
 test("whoever is set up with a CLAUDE.md in another encoding can upgrade and remove", async () => {
@@ -97,7 +117,9 @@ test("the command of version 0.1 still captures, and setup replaces it but keeps
   await box.registered("Stop", box.session().turn(withNotes("old command")));
   expect(box.wrongs()).toEqual(["old command"]);
   await box.cli(["setup"]);
-  expect(hooksIn(box).Stop).toMatchObject([{ hooks: [{ command: expect.stringMatching(/^.{1,100}$/), timeout: 30 }] }]);
+  expect(hooksIn(box).Stop).toMatchObject([
+    { hooks: [{ command: expect.stringMatching(/^.{1,100}$/), timeout: 30 }] },
+  ]);
 });
 
 test.each([
@@ -145,7 +167,8 @@ test.each([
 
 test("says when a link lands in the user's dotfiles repository", async () => {
   const box = sandbox();
-  for (const folder of ["dotfiles/.git", "dotfiles/claude"]) mkdirSync(box.path(folder), { recursive: true });
+  for (const folder of ["dotfiles/.git", "dotfiles/claude"])
+    mkdirSync(box.path(folder), { recursive: true });
   symlinkSync("dotfiles/claude", box.path(".claude"));
   const out = await box.cli(["setup"]);
   expect(out).toContain("init-db.ts\n  It lands inside your dotfiles repository, ~/dotfiles,");
@@ -158,11 +181,16 @@ test.each([".local/share/mise", ".asdf"])(
     const box = sandbox();
     await box.cli(["setup"]);
     rmSync(box.path(".local/state/english-notes/bun"));
-    symlinkSync(box.path(`${manager}/installs/bun/1.3.0/bin/bun`), box.path(".local/state/english-notes/bun"));
+    symlinkSync(
+      box.path(`${manager}/installs/bun/1.3.0/bin/bun`),
+      box.path(".local/state/english-notes/bun"),
+    );
     const upgraded = box.path(`${manager}/installs/bun/1.4.0/bin/bun`);
     box.write(upgraded, `#!/bin/sh\n: > ~/used\nexec "${process.execPath}" "$@"`);
     chmodSync(upgraded, 0o755);
-    await box.registered("Stop", box.session().turn(withNotes("upgraded")), { env: { PATH: "/nowhere" } });
+    await box.registered("Stop", box.session().turn(withNotes("upgraded")), {
+      env: { PATH: "/nowhere" },
+    });
     expect([box.wrongs(), existsSync(box.path("used"))]).toEqual([["upgraded"], true]);
   },
 );
@@ -170,6 +198,8 @@ test.each([".local/share/mise", ".asdf"])(
 test("under a bare PATH, the launcher finds the Bun that ran setup", async () => {
   const box = sandbox();
   await box.cli(["setup"]);
-  await box.registered("Stop", box.session().turn(withNotes("found")), { env: { PATH: "/nowhere" } });
+  await box.registered("Stop", box.session().turn(withNotes("found")), {
+    env: { PATH: "/nowhere" },
+  });
   expect(box.wrongs()).toEqual(["found"]);
 });

@@ -1,15 +1,25 @@
-import { expect, setDefaultTimeout, test } from "bun:test";
-import { chmodSync, existsSync, lstatSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
-import { ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { expect, test } from "bun:test";
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
+import { ROOT, sandbox } from "../support/sandbox.ts";
 import { withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
 
 const SETTINGS = ".claude/settings.json";
 const CLAUDE_MD = ".claude/CLAUDE.md";
-const group = (...commands) => ({ hooks: commands.map((command) => ({ type: "command", command })) });
+const group = (...commands) => ({
+  hooks: commands.map((command) => ({ type: "command", command })),
+});
 const commandsOn = (box, event) =>
-  (JSON.parse(box.read(SETTINGS)).hooks[event] ?? []).flatMap(({ hooks }) => hooks.map(({ command }) => command));
+  (JSON.parse(box.read(SETTINGS)).hooks[event] ?? []).flatMap(({ hooks }) =>
+    hooks.map(({ command }) => command),
+  );
 
 function runStop(box, wrong, command = commandsOn(box, "Stop").at(-1)) {
   const input = JSON.stringify(box.session().turn(withNotes(wrong)));
@@ -54,28 +64,33 @@ test.each([
   ],
   ["CRLF and a BOM", '\ufeff{\r\n    "model": "opus"\r\n}', "# Me\r\nNo final newline"],
   ["one line", '{"model":"opus"}', "```\nan unclosed fence\n"],
-])("the user's files keep every byte, and --remove restores them: %s", async (_, settings, claudeMd) => {
-  const box = sandbox();
-  box.write(SETTINGS, settings);
-  box.write(CLAUDE_MD, claudeMd);
-  await box.cli(["setup"]);
-  const after = [box.read(SETTINGS), box.read(CLAUDE_MD)];
-  expect(after[0]).not.toMatch(settings.includes("\r") ? /[^\r]\n/ : /\n /);
-  await box.cli(["setup"]);
-  expect([box.read(SETTINGS), box.read(CLAUDE_MD)]).toEqual(after);
-  await box.say(withNotes("kept"));
-  await box.cli(["setup", "--remove"]);
-  expect([box.read(SETTINGS), box.read(CLAUDE_MD), box.read(`${SETTINGS}.before-english-notes`)]).toEqual([
-    settings,
-    claudeMd,
-    settings,
-  ]);
-  expect([box.wrongs(), readdirSync(box.path(".claude/hooks"))]).toEqual([["kept"], []]);
-});
+])(
+  "the user's files keep every byte, and --remove restores them: %s",
+  async (_, settings, claudeMd) => {
+    const box = sandbox();
+    box.write(SETTINGS, settings);
+    box.write(CLAUDE_MD, claudeMd);
+    await box.cli(["setup"]);
+    const after = [box.read(SETTINGS), box.read(CLAUDE_MD)];
+    expect(after[0]).not.toMatch(settings.includes("\r") ? /[^\r]\n/ : /\n /);
+    await box.cli(["setup"]);
+    expect([box.read(SETTINGS), box.read(CLAUDE_MD)]).toEqual(after);
+    await box.say(withNotes("kept"));
+    await box.cli(["setup", "--remove"]);
+    expect([
+      box.read(SETTINGS),
+      box.read(CLAUDE_MD),
+      box.read(`${SETTINGS}.before-english-notes`),
+    ]).toEqual([settings, claudeMd, settings]);
+    expect([box.wrongs(), readdirSync(box.path(".claude/hooks"))]).toEqual([["kept"], []]);
+  },
+);
 
 test("--dry-run changes nothing, and --remove takes back the files that setup made", async () => {
   const box = sandbox();
-  expect(await box.cli(["setup", "--dry-run"])).toContain("would create ~/.claude/settings.json\n  + Stop");
+  expect(await box.cli(["setup", "--dry-run"])).toContain(
+    "would create ~/.claude/settings.json\n  + Stop",
+  );
   expect(existsSync(box.path(".claude"))).toBe(false);
   await box.cli(["setup"]);
   await box.cli(["setup", "--remove"]);
@@ -95,22 +110,28 @@ test("writes through a chain of links and keeps the mode", async () => {
   symlinkSync("../dotfiles/hop.json", box.path(SETTINGS));
   await box.cli(["setup"]);
   expect(box.read("dotfiles/real.json")).toContain("SessionEnd");
-  expect([lstatSync(box.path(SETTINGS)).isSymbolicLink(), statSync(box.path(SETTINGS)).mode & 0o777]).toEqual([
-    true,
-    0o640,
-  ]);
+  expect([
+    lstatSync(box.path(SETTINGS)).isSymbolicLink(),
+    statSync(box.path(SETTINGS)).mode & 0o777,
+  ]).toEqual([true, 0o640]);
   expect(readdirSync(box.path("dotfiles")).sort()).toEqual(["hop.json", "real.json"]);
 });
 
-test.each(['{"a": 1,}', "[]", '{"hooks": {"Stop": {}}}'])("invalid settings %s change nothing", async (settings) => {
-  const box = sandbox();
-  box.write(SETTINGS, settings);
-  expect(await box.attempt(["setup"])).toMatchObject({
-    code: 1,
-    err: expect.stringMatching(/settings.json is not valid: \S/),
-  });
-  expect([readdirSync(box.path(".claude")), box.read(SETTINGS)]).toEqual([["settings.json"], settings]);
-});
+test.each(['{"a": 1,}', "[]", '{"hooks": {"Stop": {}}}'])(
+  "invalid settings %s change nothing",
+  async (settings) => {
+    const box = sandbox();
+    box.write(SETTINGS, settings);
+    expect(await box.attempt(["setup"])).toMatchObject({
+      code: 1,
+      err: expect.stringMatching(/settings.json is not valid: \S/),
+    });
+    expect([readdirSync(box.path(".claude")), box.read(SETTINGS)]).toEqual([
+      ["settings.json"],
+      settings,
+    ]);
+  },
+);
 
 test("replaces the plain command and the shell version's hook, and keeps the user's rules and pasted contract", async () => {
   const box = sandbox();
@@ -123,13 +144,16 @@ test("replaces the plain command and the shell version's hook, and keeps the use
   box.write(CLAUDE_MD, contract);
   box.write(".claude/english-rules.md", "### mine\n");
   expect(await box.cli(["setup"])).toContain("keep your own ~/.claude/english-rules.md");
-  expect(commandsOn(box, "Stop")).toEqual(["say done", expect.stringContaining("run-english-notes.sh")]);
-  await box.cli(["setup", "--remove"]);
-  expect([box.read(CLAUDE_MD), box.read(".claude/english-rules.md"), commandsOn(box, "Stop")]).toEqual([
-    contract,
-    "### mine\n",
-    ["say done"],
+  expect(commandsOn(box, "Stop")).toEqual([
+    "say done",
+    expect.stringContaining("run-english-notes.sh"),
   ]);
+  await box.cli(["setup", "--remove"]);
+  expect([
+    box.read(CLAUDE_MD),
+    box.read(".claude/english-rules.md"),
+    commandsOn(box, "Stop"),
+  ]).toEqual([contract, "### mine\n", ["say done"]]);
 });
 
 test("keeps a command that does more than run the hook, and a database that a command names", async () => {
@@ -138,7 +162,10 @@ test("keeps a command that does more than run the hook, and a database that a co
   box.write(
     SETTINGS,
     JSON.stringify({
-      hooks: { Stop: [group(`ENGLISH_NOTES_DB=~/mine.db ${plain}`)], SessionEnd: [group(`${plain}; sync`)] },
+      hooks: {
+        Stop: [group(`ENGLISH_NOTES_DB=~/mine.db ${plain}`)],
+        SessionEnd: [group(`${plain}; sync`)],
+      },
     }),
   );
   await box.cli(["setup"]);
@@ -165,7 +192,10 @@ test("--show-payload leaves the display hook out, and CLAUDE_CONFIG_DIR moves on
     true,
   ]);
   expect(await box.cli(["setup", "--remove"], { env })).toContain("keep the shared links");
-  expect([box.read("work/CLAUDE.md"), existsSync(box.path(".claude/hooks/log-english-notes.ts"))]).toEqual(["", true]);
+  expect([
+    box.read("work/CLAUDE.md"),
+    existsSync(box.path(".claude/hooks/log-english-notes.ts")),
+  ]).toEqual(["", true]);
 });
 
 test("the /english skill is linked for its profile, and its commands run", async () => {
@@ -178,7 +208,9 @@ test("the /english skill is linked for its profile, and its commands run", async
   expect(script).not.toContain("$");
   expect((await box.run(["sh", "-c", script])).code).toBe(0);
   await box.say(withNotes("my own slip", { wrong: "another", rule_id: "used-to" }));
-  expect((await box.run(["sh", "-c", script])).out).toMatch(/make-vs-do: .*my own slip.*used-to: .*Watch out/s);
+  expect((await box.run(["sh", "-c", script])).out).toMatch(
+    /make-vs-do: .*my own slip.*used-to: .*Watch out/s,
+  );
   await box.cli(["setup", "--remove"], { env });
   expect(box.read("work/skills/english/SKILL.md")).toBe("");
 });

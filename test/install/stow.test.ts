@@ -1,11 +1,10 @@
-import { describe, expect, setDefaultTimeout, test } from "bun:test";
+import { describe, expect, test } from "bun:test";
 import { lstatSync, readlinkSync } from "node:fs";
-import { lacks, ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { lacks, ROOT, sandbox } from "../support/sandbox.ts";
 import { withNotes } from "../support/transcripts.ts";
 
-setDefaultTimeout(TIMEOUT_MS);
-
-const stow = async (box, ...args) => (await box.run([Bun.which("stow"), ...args, "claude-code"], { cwd: ROOT })).code;
+const stow = async (box, ...args) =>
+  (await box.run([Bun.which("stow"), ...args, "claude-code"], { cwd: ROOT })).code;
 
 const LINKS = 9;
 
@@ -14,26 +13,36 @@ function linksIn(box) {
     ...new Bun.Glob("{.claude,.local}/**").scanSync({ cwd: box.home, dot: true, onlyFiles: false }),
   ].sort();
   return names
-    .filter((name) => !name.startsWith(".local/state/") && lstatSync(box.path(name)).isSymbolicLink())
+    .filter(
+      (name) => !name.startsWith(".local/state/") && lstatSync(box.path(name)).isSymbolicLink(),
+    )
     .map((name) => [name, readlinkSync(box.path(name))]);
 }
 
 describe.skipIf(lacks("stow"))("stow claude-code", () => {
-  test.each([false, true])("makes the typed commands work, and -D undoes it (lived-in home: %p)", async (livedIn) => {
-    const box = sandbox();
-    if (livedIn) box.write(".claude/hooks/mine.sh", "mine");
-    expect(await stow(box)).toBe(0);
-    expect(lstatSync(box.path(".claude")).isDirectory()).toBe(true);
-    const input = JSON.stringify(box.session().turn(withNotes("stowed"), { at: new Date("2026-04-04") }));
-    const script = 'bun ~/.claude/hooks/log-english-notes.ts && PATH="$HOME/.local/bin:$PATH" eng-stats by-month';
-    expect((await box.run(["sh", "-c", script], { input })).out).toEndWith("2026-04      1        0\n");
-    expect(await stow(box, "-D")).toBe(0);
-    expect([linksIn(box), box.wrongs(), box.read(".claude/hooks/mine.sh")]).toEqual([
-      [],
-      ["stowed"],
-      livedIn ? "mine" : "",
-    ]);
-  });
+  test.each([false, true])(
+    "makes the typed commands work, and -D undoes it (lived-in home: %p)",
+    async (livedIn) => {
+      const box = sandbox();
+      if (livedIn) box.write(".claude/hooks/mine.sh", "mine");
+      expect(await stow(box)).toBe(0);
+      expect(lstatSync(box.path(".claude")).isDirectory()).toBe(true);
+      const input = JSON.stringify(
+        box.session().turn(withNotes("stowed"), { at: new Date("2026-04-04") }),
+      );
+      const script =
+        'bun ~/.claude/hooks/log-english-notes.ts && PATH="$HOME/.local/bin:$PATH" eng-stats by-month';
+      expect((await box.run(["sh", "-c", script], { input })).out).toEndWith(
+        "2026-04      1        0\n",
+      );
+      expect(await stow(box, "-D")).toBe(0);
+      expect([linksIn(box), box.wrongs(), box.read(".claude/hooks/mine.sh")]).toEqual([
+        [],
+        ["stowed"],
+        livedIn ? "mine" : "",
+      ]);
+    },
+  );
 
   test("and setup make the same links, in either order", async () => {
     const [first, second] = [sandbox(), sandbox()];
@@ -51,7 +60,8 @@ describe.skipIf(lacks("stow"))("stow claude-code", () => {
     const box = sandbox();
     const clone = box.copyOfProject();
     for (const folder of [box.home, `${clone}/stow/claude-code`]) {
-      for (const name of [".DS_Store", ".claude/.DS_Store"]) box.write(`${folder}/${name}`, "Finder");
+      for (const name of [".DS_Store", ".claude/.DS_Store"])
+        box.write(`${folder}/${name}`, "Finder");
     }
     expect((await box.run([Bun.which("stow"), "claude-code"], { cwd: clone })).code).toBe(0);
     expect(linksIn(box).length).toBe(LINKS);

@@ -1,10 +1,8 @@
 // What status and doctor say about capture and git, on the machines that people have.
-import { expect, setDefaultTimeout, test } from "bun:test";
+import { expect, test } from "bun:test";
 import { readFileSync, symlinkSync, utimesSync } from "node:fs";
-import { CLI, installed, lacks, ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { CLI, installed, lacks, ROOT, sandbox } from "../support/sandbox.ts";
 import { attachmentLine, daysAgo, withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
 
 const warnings = async (box) => (await box.json(["status"])).warnings.join();
 const finding = async (box, name) =>
@@ -21,7 +19,8 @@ test("status says when the contract has left CLAUDE.md, unless a later turn had 
   const box = await installed();
   await box.say(withNotes("before"), { at: daysAgo(2) });
   box.write(".claude/CLAUDE.md", "# From my dotfiles\n");
-  for (const name of ["CLAUDE.md", "settings.json"]) utimesSync(box.path(`.claude/${name}`), daysAgo(1), daysAgo(1));
+  for (const name of ["CLAUDE.md", "settings.json"])
+    utimesSync(box.path(`.claude/${name}`), daysAgo(1), daysAgo(1));
   expect(await warnings(box)).toContain("~/.claude/CLAUDE.md does not load the contract");
   await box.say(withNotes("from the project's own CLAUDE.md"), { at: daysAgo(0.5) });
   expect(await warnings(box)).toBe("");
@@ -41,7 +40,9 @@ test("a setup in another profile is judged by its turns", async () => {
 test("one project's settings stop neither status nor setup", async () => {
   const box = await installed();
   box.write(`${box.project}/.claude/settings.json`, '{"permissions":{},}');
-  expect(await box.cli(["setup"])).toMatch(/warn +settings .*shop\/.claude\/settings.json is not valid/);
+  expect(await box.cli(["setup"])).toMatch(
+    /warn +settings .*shop\/.claude\/settings.json is not valid/,
+  );
   box.write(`${box.project}/.claude/settings.local.json`, '{"disableAllHooks":true}');
   expect(await warnings(box)).toBe("");
 });
@@ -49,7 +50,10 @@ test("one project's settings stop neither status nor setup", async () => {
 test("a company's cached policy is read", async () => {
   const box = await installed();
   box.write(".claude/remote-settings.json", '{"allowManagedHooksOnly":true}');
-  expect(await finding(box, "settings")).toMatchObject({ status: "fail", fix: expect.stringContaining("remote-") });
+  expect(await finding(box, "settings")).toMatchObject({
+    status: "fail",
+    fix: expect.stringContaining("remote-"),
+  });
   expect(await warnings(box)).toContain("a managed policy");
 });
 
@@ -64,40 +68,46 @@ test("a reworded contract is not an old copy", async () => {
 
 test("a second setup keeps --show-payload, and --remove forgets it", async () => {
   const box = await installed();
-  const hides = async (...flags) => (await box.cli(["setup", ...flags])).includes("the JSON comment is hidden");
-  expect([await hides("--show-payload"), await hides(), await hides("--remove"), await hides()]).toEqual([
-    false,
-    false,
-    false,
-    true,
-  ]);
+  const hides = async (...flags) =>
+    (await box.cli(["setup", ...flags])).includes("the JSON comment is hidden");
+  expect([
+    await hides("--show-payload"),
+    await hides(),
+    await hides("--remove"),
+    await hides(),
+  ]).toEqual([false, false, false, true]);
 });
 
-test.skipIf(lacks("git"))("git sees none of our private files, even where .gitignore is a link", async () => {
-  const box = sandbox();
-  const git = async (line) => (await box.run(["sh", "-c", line], { cwd: box.path("dotfiles") })).out;
-  box.write("dotfiles/[claude]/ignored", "projects/\n");
-  symlinkSync("ignored", box.path("dotfiles/[claude]/.gitignore"));
-  symlinkSync("dotfiles/[claude]", box.path(".claude"));
-  await git("git init -q");
-  await box.cli(["pause", "--project", "zebra"]);
-  expect((await finding(box, "git")).detail).toMatch(/does not ignore .*pauses.json/);
+test.skipIf(lacks("git"))(
+  "git sees none of our private files, even where .gitignore is a link",
+  async () => {
+    const box = sandbox();
+    const git = async (line) =>
+      (await box.run(["sh", "-c", line], { cwd: box.path("dotfiles") })).out;
+    box.write("dotfiles/[claude]/ignored", "projects/\n");
+    symlinkSync("ignored", box.path("dotfiles/[claude]/.gitignore"));
+    symlinkSync("dotfiles/[claude]", box.path(".claude"));
+    await git("git init -q");
+    await box.cli(["pause", "--project", "zebra"]);
+    expect((await finding(box, "git")).detail).toMatch(/does not ignore .*pauses.json/);
 
-  await box.cli(["setup"]);
-  await box.say(withNotes("zebra"));
-  await box.hook("for the log");
-  expect(await box.cli(["setup"])).toMatch(/^Nothing to change.*ok +git/s);
-  expect(await git("git add -A; git ls-files | grep -F english-notes. | grep -v hooks")).toBe(
-    "[claude]/english-notes.md\n",
-  );
-  await git("git add -f */english-notes.db");
-  expect((await finding(box, "git")).detail).toMatch(/git tracks .*english-notes.db/);
-});
+    await box.cli(["setup"]);
+    await box.say(withNotes("zebra"));
+    await box.hook("for the log");
+    expect(await box.cli(["setup"])).toMatch(/^Nothing to change.*ok +git/s);
+    expect(await git("git add -A; git ls-files | grep -F english-notes. | grep -v hooks")).toBe(
+      "[claude]/english-notes.md\n",
+    );
+    await git("git add -f */english-notes.db");
+    expect((await finding(box, "git")).detail).toMatch(/git tracks .*english-notes.db/);
+  },
+);
 
 test.skipIf(lacks("git"))("core.autocrlf changes no file of a clone", async () => {
   const box = sandbox();
   const copy = box.copyOfProject();
-  const checkOut = "git init -q && git add -A && git -c core.autocrlf=true checkout-index -a --prefix=../clone/";
+  const checkOut =
+    "git init -q && git add -A && git -c core.autocrlf=true checkout-index -a --prefix=../clone/";
   expect((await box.run(["sh", "-c", checkOut], { cwd: copy })).code).toBe(0);
   expect((await box.run(["diff", "-r", "-x", ".git", copy, `${box.root}/clone`])).out).toBe("");
 });

@@ -1,5 +1,5 @@
-import { readNotes } from "../../hooks/lib/english/notes.ts";
-import { loadRules } from "../../hooks/lib/english/rules.ts";
+import { readNotes } from "#lib/english/notes.ts";
+import { loadRules } from "#lib/english/rules.ts";
 
 const rules = loadRules();
 

@@ -22,9 +22,6 @@ export const ROOT = resolve(import.meta.dir, "../..");
 export const HOOK = [process.execPath, join(ROOT, "hooks/log-english-notes.ts")];
 export const CLI = join(ROOT, "bin/eng-stats");
 
-/** Tests share the cores, so this only ends one that hangs. Bun takes the setting from each file, not from a preload. */
-export const TIMEOUT_MS = 120_000;
-
 /** Tests that need a program are skipped without it, except in CI. */
 export const lacks = (program) => !process.env.CI && !Bun.which(program);
 
@@ -70,7 +67,11 @@ export function sandbox(homeName = "home") {
 
     async run(command, { input = "", ...options } = {}) {
       const child = box.spawn(command, { stdin: new Blob([input]), ...options });
-      const [out, err, code] = await Promise.all([child.stdout.text(), child.stderr.text(), child.exited]);
+      const [out, err, code] = await Promise.all([
+        child.stdout.text(),
+        child.stderr.text(),
+        child.exited,
+      ]);
       return { out, err, code };
     },
 
@@ -114,14 +115,18 @@ export function sandbox(homeName = "home") {
           ...fields
         } = {},
       ) => {
-        add(promptLine(prompt, { id, at, ...fields }), ...(flushed ? [replyLine(reply, { at, model })] : []));
+        add(
+          promptLine(prompt, { id, at, ...fields }),
+          ...(flushed ? [replyLine(reply, { at, model })] : []),
+        );
         return { ...base, hook_event_name: "Stop", prompt_id: id, last_assistant_message: reply };
       };
       return { id, file, add, turn, end: { ...base, hook_event_name: "SessionEnd" } };
     },
 
     /** One whole turn through the hook. */
-    say: (reply, { project: cwd, ...options } = {}) => box.hook(box.session(undefined, cwd).turn(reply, options)),
+    say: (reply, { project: cwd, ...options } = {}) =>
+      box.hook(box.session(undefined, cwd).turn(reply, options)),
 
     sql(query, ...values) {
       if (!existsSync(box.db)) return [];
@@ -132,12 +137,16 @@ export function sandbox(homeName = "home") {
 
     /** Puts a `claude` first on PATH that only reports this version, so that no test starts a real one. */
     installClient(version) {
-      writeFileSync(join(root, "bin/claude"), `#!/bin/sh\necho "${version} (Claude Code)"\n`, { mode: 0o755 });
+      writeFileSync(join(root, "bin/claude"), `#!/bin/sh\necho "${version} (Claude Code)"\n`, {
+        mode: 0o755,
+      });
     },
 
     /** Runs the command that setup registered for an event, as Claude Code would. */
     registered(event, payload = {}, options = {}) {
-      const { command } = JSON.parse(box.read(".claude/settings.json")).hooks[event].at(-1).hooks.at(-1);
+      const { command } = JSON.parse(box.read(".claude/settings.json"))
+        .hooks[event].at(-1)
+        .hooks.at(-1);
       const input = JSON.stringify({ hook_event_name: event, cwd: project, ...payload });
       return box.run(["/bin/sh", "-c", command], { input, ...options });
     },
@@ -150,7 +159,9 @@ export function sandbox(homeName = "home") {
 
     /** Every file and link under HOME, to show that nothing changed. */
     snapshot() {
-      const names = [...new Bun.Glob("**").scanSync({ cwd: home, dot: true, onlyFiles: false })].sort();
+      const names = [
+        ...new Bun.Glob("**").scanSync({ cwd: home, dot: true, onlyFiles: false }),
+      ].sort();
       return names
         .filter((name) => !name.startsWith(".bun"))
         .map((name) => {
@@ -161,7 +172,8 @@ export function sandbox(homeName = "home") {
     },
 
     notes: () => box.sql("select * from notes order by id"),
-    wordsInRate: async () => (await box.json(["progress"])).months.reduce((sum, { words }) => sum + words, 0),
+    wordsInRate: async () =>
+      (await box.json(["progress"])).months.reduce((sum, { words }) => sum + words, 0),
     wrongs: () => box.notes().map(({ wrong }) => wrong),
     log: () => box.read(".claude/english-notes.log"),
     read: (name) => (existsSync(path(name)) ? readFileSync(path(name), "utf8") : ""),
@@ -169,7 +181,8 @@ export function sandbox(homeName = "home") {
     write(name, content) {
       mkdirSync(dirname(path(name)), { recursive: true });
       // The SQLite of macOS keeps these files, and would read the old database from them.
-      if (path(name) === box.db) for (const ending of ["-wal", "-shm"]) rmSync(box.db + ending, { force: true });
+      if (path(name) === box.db)
+        for (const ending of ["-wal", "-shm"]) rmSync(box.db + ending, { force: true });
       writeFileSync(path(name), content);
     },
   };

@@ -38,9 +38,9 @@ export function makeShellDatabase(path, rows) {
         rule_id: "used-to",
         ...given,
       };
-      db.query(`insert into notes (${Object.keys(row)}) values (${Object.keys(row).map(() => "?")})`).run(
-        ...Object.values(row),
-      );
+      db.query(
+        `insert into notes (${Object.keys(row)}) values (${Object.keys(row).map(() => "?")})`,
+      ).run(...Object.values(row));
     }
   })();
   db.close();

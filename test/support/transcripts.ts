@@ -22,7 +22,11 @@ export const toolResultLine = (content, fields) =>
 
 export const replyLine = (text, { at = new Date(), model = "model-a", ...fields } = {}) => ({
   isSidechain: false,
-  message: { role: "assistant", model, content: typeof text === "string" ? [{ type: "text", text }] : text },
+  message: {
+    role: "assistant",
+    model,
+    content: typeof text === "string" ? [{ type: "text", text }] : text,
+  },
   type: "assistant",
   ...stamp(at),
   ...fields,
@@ -38,12 +42,18 @@ export const attachmentLine = (attachment) => ({
 /** A full correction, from some of its fields or from its wrong text alone. */
 export function correction(given) {
   const fields = typeof given === "string" ? { wrong: given } : given;
-  const usual = { rule_id: "make-vs-do", category: "collocation", pt_calque: false, explanation: "because" };
+  const usual = {
+    rule_id: "make-vs-do",
+    category: "collocation",
+    pt_calque: false,
+    explanation: "because",
+  };
   return { wrong: fields.wrong, correct: `${fields.wrong} fixed`, ...usual, ...fields };
 }
 
 export const comment = (json) => `<!-- english-notes\n${json}\n-->`;
-export const bullet = ({ wrong, correct, explanation }) => `- *"${wrong}"* → **"${correct}"**. ${explanation}`;
+export const bullet = ({ wrong, correct, explanation }) =>
+  `- *"${wrong}"* → **"${correct}"**. ${explanation}`;
 
 /** A reply that follows the contract. */
 export function withNotes(...given) {

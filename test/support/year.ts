@@ -1,10 +1,10 @@
 // A seeded learner who writes on every workday of a year, and looks at the verdict and the old habits each day.
 import { setSystemTime } from "bun:test";
-import { goneHabits } from "../../bin/cli/study/progress.ts";
+import { loadRules } from "#lib/english/rules.ts";
+import { openIfPresent } from "#lib/store/database.ts";
+import { timestamp } from "#lib/time.ts";
+import { goneHabits } from "../../bin/cli/study/counting.ts";
 import { compareRates, poolEnds } from "../../bin/cli/study/verdict.ts";
-import { loadRules } from "../../hooks/lib/english/rules.ts";
-import { openIfPresent } from "../../hooks/lib/store/database.ts";
-import { timestamp } from "../../hooks/lib/time.ts";
 import { poisson, seededRandom } from "./random.ts";
 
 const rules = loadRules();
@@ -27,8 +27,17 @@ function writeAYear(random, { mistakesADay, drifts, skill = () => 1 }) {
     if (random() < 4 / WORKDAYS.length) marker *= swing(0.3);
     const [effort, form] = [0.2 + 1.6 * random(), 0.5 + random()];
     const month = dateOf(day).getMonth();
-    const errors = poisson(random, mistakesADay * effort * form * skill(day) * marker * months[month]);
-    return { day, month, ts: timestamp(+dateOf(day)), words: Math.ceil(50 * mistakesADay * effort), errors };
+    const errors = poisson(
+      random,
+      mistakesADay * effort * form * skill(day) * marker * months[month],
+    );
+    return {
+      day,
+      month,
+      ts: timestamp(+dateOf(day)),
+      words: Math.ceil(50 * mistakesADay * effort),
+      errors,
+    };
   });
 }
 
@@ -47,10 +56,14 @@ export function habitsInAYear(seed, { stopsOn = Infinity, ...learner }) {
   const random = seededRandom(seed);
   using db = openIfPresent();
   const listed = writeAYear(random, learner).flatMap(({ day, ts, errors }) => {
-    const broken = Array.from({ length: errors }, () => anyRule(random)).filter((id) => id !== IDS[0] || day < stopsOn);
+    const broken = Array.from({ length: errors }, () => anyRule(random)).filter(
+      (id) => id !== IDS[0] || day < stopsOn,
+    );
     for (const id of broken) db.query("insert into notes (ts, rule_id) values (?, ?)").run(ts, id);
     setSystemTime(dateOf(day, 17));
-    return goneHabits(db, rules).map(({ rule }) => (rule === IDS[0] && day >= stopsOn ? "the real one" : rule));
+    return goneHabits(db, rules).map(({ rule }) =>
+      rule === IDS[0] && day >= stopsOn ? "the real one" : rule,
+    );
   });
   setSystemTime();
   return new Set(listed);

@@ -1,11 +1,12 @@
-import { expect, setDefaultTimeout, test } from "bun:test";
+import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { toClauses } from "../../bin/cli/study/cards.ts";
-import { TIMEOUT_MS } from "../support/sandbox.ts";
 
-setDefaultTimeout(TIMEOUT_MS);
-
-const toNote = (text) => ({ wrong: text.split(" → ")[0], correct: text.split(" → ")[1], rule_id: "any" });
+const toNote = (text) => ({
+  wrong: text.split(" → ")[0],
+  correct: text.split(" → ")[1],
+  rule_id: "any",
+});
 const joined = (notes) =>
   toClauses(notes)
     .map(({ wrong, correct }) => `${wrong} → ${correct}`)
@@ -42,7 +43,11 @@ test.each([
     ["when have a bug → when it has a bug", "when have → when it have"],
     ["when have a bug → when it has a bug"],
   ],
-  ["a mark and a word", ["if so tel me → if so, tel me", "tel me → tell me"], ["if so tel me → if so, tell me"]],
+  [
+    "a mark and a word",
+    ["if so tel me → if so, tel me", "tel me → tell me"],
+    ["if so tel me → if so, tell me"],
+  ],
   [
     "one short word, which may be elsewhere",
     ["it run in Linux → it runs in Linux", "in → on"],
@@ -55,7 +60,8 @@ test.each([
   ],
   ["other places", ["a bugs → a bug", "a files → a file"], ["a bugs → a bug", "a files → a file"]],
 ])("%s, in either order", (_, given, expected) => {
-  for (const notes of [given, given.toReversed()]) expect(joined(notes.map(toNote))).toEqual(expected);
+  for (const notes of [given, given.toReversed()])
+    expect(joined(notes.map(toNote))).toEqual(expected);
 });
 
 test("fixes of different words of one clause all arrive", () => {
@@ -72,7 +78,9 @@ test("fixes of different words of one clause all arrive", () => {
         return { wrong, correct, rule_id: "any" };
       };
       const notes = [...quotes.map(note), note({ at: whole.at, before: 9, after: 9 })];
-      expect(joined(notes)).toEqual([`${words.join(" ")} → ${fix([whole, ...quotes].map(({ at }) => at)).join(" ")}`]);
+      expect(joined(notes)).toEqual([
+        `${words.join(" ")} → ${fix([whole, ...quotes].map(({ at }) => at)).join(" ")}`,
+      ]);
     },
   );
   fc.assert(property, { seed: 1889, numRuns: 200 });

@@ -1,16 +1,16 @@
-import { expect, setDefaultTimeout, test } from "bun:test";
+import { expect, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { ROOT, sandbox } from "../support/sandbox.ts";
 import { withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
 
 const pages = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)];
 const read = (page) => readFileSync(join(ROOT, page), "utf8");
 
 test("the command reference is --help", async () => {
-  expect(read("docs/commands.md")).toContain(`\`\`\`text\n${await sandbox().cli(["--help"])}\`\`\``);
+  expect(read("docs/commands.md")).toContain(
+    `\`\`\`text\n${await sandbox().cli(["--help"])}\`\`\``,
+  );
 });
 
 test("no sh block has a comment, which zsh takes for arguments", () => {
@@ -30,11 +30,17 @@ test("links between pages lead somewhere", () => {
 test("the README's settings entry captures despite the project's bunfig.toml, and setup replaces it", async () => {
   const box = sandbox();
   await box.cli(["setup"]);
-  const { command } = JSON.parse(/```json\n(.*?)```/s.exec(read("README.md"))[1]).hooks.Stop[0].hooks[0];
+  const { command } = JSON.parse(/```json\n(.*?)```/s.exec(read("README.md"))[1]).hooks.Stop[0]
+    .hooks[0];
   box.write(`${box.project}/bunfig.toml`, 'preload = ["./missing.ts"]\n');
-  await box.run(["sh", "-c", command], { input: JSON.stringify(box.session().turn(withNotes("by hand"))) });
+  await box.run(["sh", "-c", command], {
+    input: JSON.stringify(box.session().turn(withNotes("by hand"))),
+  });
   expect(box.notes()).toMatchObject([{ wrong: "by hand", project: "shop" }]);
-  box.write(".claude/settings.json", JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: "command", command }] }] } }));
+  box.write(
+    ".claude/settings.json",
+    JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: "command", command }] }] } }),
+  );
   await box.cli(["setup"]);
   expect(box.read(".claude/settings.json")).not.toContain(command);
 });
@@ -43,6 +49,8 @@ test("the demo fits two screens, and is labelled as samples", async () => {
   const box = sandbox();
   const { code, out } = await box.run([process.execPath, "run", "demo"], { cwd: ROOT });
   expect([code, existsSync(box.db)]).toEqual([0, false]);
-  expect(out).toMatch(/sample data.*English Notes.*eng-stats top.*by-month.*Claude noted.*Not seen for.*Clue:.*Right/s);
+  expect(out).toMatch(
+    /sample data.*English Notes.*eng-stats top.*by-month.*Claude noted.*Not seen for.*Clue:.*Right/s,
+  );
   expect(out.split("\n").length).toBeLessThanOrEqual(48);
 });

@@ -9,7 +9,11 @@ const CARDS = [
     ["  i DON’T  know . ", "I do not know", "don't know"],
     ["I dont know", "I does not know", "I know", ""],
   ],
-  ["I setted up → I set up", ["set up", "I set", "set"], ["I setup", "I sett up", "I sat up", "setted up"]],
+  [
+    "I setted up → I set up",
+    ["set up", "I set", "set"],
+    ["I setup", "I sett up", "I sat up", "setted up"],
+  ],
   ["in english → in English", ["In English."], ["in english", "In english"]],
   ["I study in english now → I study in English now", ["English now"], ["english now"]],
   ["is it done → is it done?", ["Is it done ?"], ["is it done", "is it done."]],
@@ -17,7 +21,11 @@ const CARDS = [
   ["yes ,please → yes, please", ["Yes, please."], ["yes ,please", "yes please"]],
   ["i am → I am", ["I am!", "I'm"], ["i am", "i'm"]],
   ["i like python → I like Python.", ["I like Python"], ["i like Python", "I like python"]],
-  ["it failed, fix it → it failed. Fix it", ["It failed. fix it"], ["it failed, Fix it", "it failed fix it"]],
+  [
+    "it failed, fix it → it failed. Fix it",
+    ["It failed. fix it"],
+    ["it failed, Fix it", "it failed fix it"],
+  ],
   [
     "if so, tell me where is it → if so, tell me where it is",
     ["if so tell me where it is", "where it is"],
@@ -37,11 +45,23 @@ const CARDS = [
       "it depends on of slow queue",
     ],
   ],
-  ["we discuss about it now → we discuss it now", ["discuss it"], ["we discuss", "it now", "discuss about it"]],
-  ["we need discuss about it → we need to discuss it", ["to discuss it"], ["need to discuss", "discuss it"]],
+  [
+    "we discuss about it now → we discuss it now",
+    ["discuss it"],
+    ["we discuss", "it now", "discuss about it"],
+  ],
+  [
+    "we need discuss about it → we need to discuss it",
+    ["to discuss it"],
+    ["need to discuss", "discuss it"],
+  ],
   ["the life is short → life is short", ["Life is short."], ["life is", "is short"]],
   ["we recieve it → we receive it", ["receive it"], ["we recieve it", "we receve it"]],
-  ["I wrote more then you → I wrote more than you", ["more than"], ["more that", "I write more than your"]],
+  [
+    "I wrote more then you → I wrote more than you",
+    ["more than"],
+    ["more that", "I write more than your"],
+  ],
   ["have a bug → there's a bug", ["there is a bug"], ["there has a bug", "theres a bug"]],
   ["it have a bug → it has a bug", ["it has"], ["it's a bug"]],
   [
@@ -60,7 +80,11 @@ const CARDS = [
     ["why does not it work?", "why it does not work"],
   ],
   ["yes, I'm → yes, I am", ["Yes, I am."], ["yes, I'm"]],
-  ["the logs of users → the users' logs", ["the users’ logs"], ["the users logs", "the user's logs"]],
+  [
+    "the logs of users → the users' logs",
+    ["the users’ logs"],
+    ["the users logs", "the user's logs"],
+  ],
 ];
 
 const gradeCard = (answer, card, tested, shown) => {
@@ -69,7 +93,9 @@ const gradeCard = (answer, card, tested, shown) => {
 };
 
 for (const [card, right, missed] of CARDS) {
-  test.each(right)(`${card}: %p is right`, (answer) => expect(gradeCard(answer, card).kind).toBe("right"));
+  test.each(right)(`${card}: %p is right`, (answer) =>
+    expect(gradeCard(answer, card).kind).toBe("right"),
+  );
   test.each(missed)(`${card}: %p is a miss`, (answer) =>
     expect(["other", "wrong", "unchanged"]).toContain(gradeCard(answer, card).kind),
   );
@@ -80,7 +106,12 @@ for (const [card, right, missed] of CARDS) {
 test.each([
   ["ask to João about it → ask João about it", "ask Joao about it", "Joao", "João"],
   ["I don't know it work → I don't know it works", "I dont know it works", "dont", "don't"],
-  ["it is broken since May → it has been broken since May", "it has been broke since May", "broke", "broken"],
+  [
+    "it is broken since May → it has been broken since May",
+    "it has been broke since May",
+    "broke",
+    "broken",
+  ],
   ["I have 2 file → I have 2 files", "I have two files", "two", "2"],
   ["it wait for me → it waits for me", "It waits fot me.", "fot", "for"],
 ])("%s: %p is almost right", (card, answer, typed, meant) => {
@@ -100,9 +131,10 @@ test.each([
 test("a capital counts if it is one of the card's mistakes", () => {
   const card = "we speaks english → we speak English";
   expect(gradeCard("we speak english", card).kind).toBe("right");
-  expect(gradeCard("we speak english", card, [{ wrong: "speaks english", correct: "speaks English" }]).kind).toBe(
-    "other",
-  );
+  expect(
+    gradeCard("we speak english", card, [{ wrong: "speaks english", correct: "speaks English" }])
+      .kind,
+  ).toBe("other");
 });
 
 test("a sentence that is already right takes ok or itself, and no change of a word", () => {
@@ -134,9 +166,19 @@ test.each([
 });
 
 test("the aim is the stored answer that the user seems to mean, or else the first", () => {
-  const sentence = { wrong: "I have a doubt on it", corrects: ["I have a question on it", "I am not sure about it"] };
+  const sentence = {
+    wrong: "I have a doubt on it",
+    corrects: ["I have a question on it", "I am not sure about it"],
+  };
   const aim = (answer) => sentence.corrects.indexOf(grade(answer, sentence).aim);
-  const answers = ["question", "I am not sure about it", "I am not sure about itt", "not so sure", "ok", "no idea"];
+  const answers = [
+    "question",
+    "I am not sure about it",
+    "I am not sure about itt",
+    "not so sure",
+    "ok",
+    "no idea",
+  ];
   expect(answers.map(aim)).toEqual([0, 1, 1, 1, 0, 0]);
 });
 

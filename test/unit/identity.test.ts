@@ -1,13 +1,14 @@
 // These values are in users' databases, exports and Anki decks. If one changes, corrections double or come back.
 import { expect, test } from "bun:test";
-import * as keys from "../../hooks/lib/store/identity.ts";
+import * as keys from "#lib/store/identity.ts";
 
 const KEYS = { ...keys };
 const pair = { wrong: " it  depend of aça\u0303o ", correct: "it depends on ação" };
 // One side has each kind of secret that is masked. The other has the kinds that a new pattern would most likely add.
 const secrets = {
   wrong: `use ghp_${"a".repeat(20)} and https://me:pw@host in Bearer abc1234567890abcdef with token=abcdef1`,
-  correct: "key-1234567890 pwd=abcdef1 Basic YWJjZGVmZ2hpamts 0123456789abcdef0123456789abcdef me@example.com",
+  correct:
+    "key-1234567890 pwd=abcdef1 Basic YWJjZGVmZ2hpamts 0123456789abcdef0123456789abcdef me@example.com",
 };
 const shellRow = { ...pair, ts: "2026-01-01 00:00:00", session_id: "session" };
 

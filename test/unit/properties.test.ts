@@ -1,16 +1,13 @@
-import { expect, setDefaultTimeout, test } from "bun:test";
+import { expect, test } from "bun:test";
 import * as fc from "fast-check";
+import { readNotes } from "#lib/english/notes.ts";
+import { loadRules } from "#lib/english/rules.ts";
+import { countEnglishWords } from "#lib/english/words.ts";
+import { openIfPresent } from "#lib/store/database.ts";
+import { storeTurns } from "#lib/store/turns.ts";
 import { diff } from "../../bin/cli/diff.ts";
-import { readNotes } from "../../hooks/lib/english/notes.ts";
-import { loadRules } from "../../hooks/lib/english/rules.ts";
-import { countEnglishWords } from "../../hooks/lib/english/words.ts";
-import { openIfPresent } from "../../hooks/lib/store/database.ts";
-import { storeTurns } from "../../hooks/lib/store/turns.ts";
 import { extractCorrections } from "../support/notes.ts";
-import { TIMEOUT_MS } from "../support/sandbox.ts";
 import { comment, correction, withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
 
 const rules = loadRules();
 const seeded = { seed: 1822, numRuns: 300 };
@@ -37,12 +34,21 @@ const MARKS = [
   "\ud83d",
 ];
 const anyText = fc
-  .array(fc.oneof(fc.constantFrom(...MARKS), fc.string({ unit: "binary", maxLength: 3 })), { maxLength: 40 })
+  .array(fc.oneof(fc.constantFrom(...MARKS), fc.string({ unit: "binary", maxLength: 3 })), {
+    maxLength: 40,
+  })
   .map((parts) => parts.join(""));
 const sentence = (first) => anyText.map((text) => `${first} ${text} end`.toWellFormed());
 
 function store(db, turns) {
-  const blank = { ts: "2026-01-01 00:00:00", session_id: "s", project: "p", model: null, words: 1, coached: null };
+  const blank = {
+    ts: "2026-01-01 00:00:00",
+    session_id: "s",
+    project: "p",
+    model: null,
+    words: 1,
+    coached: null,
+  };
   return storeTurns(
     db,
     turns.map((turn) => readNotes({ ...blank, ...turn }, rules)),
@@ -61,25 +67,39 @@ test("the extractor and the word count never throw", () => {
 });
 
 test("any correction survives the round trip", () => {
-  const texts = fc.record({ wrong: sentence("wrong"), correct: sentence("right"), explanation: sentence("why") });
+  const texts = fc.record({
+    wrong: sentence("wrong"),
+    correct: sentence("right"),
+    explanation: sentence("why"),
+  });
   fc.assert(
     fc.property(texts, fc.constantFrom(0, 2), (fields, indent) => {
       using db = openIfPresent();
-      store(db, [{ id: "t", replies: [comment(JSON.stringify([correction(fields)], null, indent))] }]);
-      expect(db.query("select wrong, correct, explanation from notes").all()).toEqual([{ ...fields }]);
+      store(db, [
+        { id: "t", replies: [comment(JSON.stringify([correction(fields)], null, indent))] },
+      ]);
+      expect(db.query("select wrong, correct, explanation from notes").all()).toEqual([
+        { ...fields },
+      ]);
     }),
     seeded,
   );
 });
 
 test("ingesting stores one row per turn and mistake, and twice changes nothing", () => {
-  const turn = fc.record({ id: fc.constantFrom("a", "b", "c"), wrongs: fc.array(fc.constantFrom("x", "y", "z")) });
+  const turn = fc.record({
+    id: fc.constantFrom("a", "b", "c"),
+    wrongs: fc.array(fc.constantFrom("x", "y", "z")),
+  });
   fc.assert(
     fc.property(fc.array(turn), (given) => {
       using db = openIfPresent();
       const turns = given.map(({ id, wrongs }) => ({ id, replies: [withNotes(...wrongs)] }));
-      const dump = () => ["notes", "turns"].map((table) => db.query(`select * from ${table}`).all());
-      expect(store(db, turns)).toBe(new Set(given.flatMap(({ id, wrongs }) => wrongs.map((wrong) => id + wrong))).size);
+      const dump = () =>
+        ["notes", "turns"].map((table) => db.query(`select * from ${table}`).all());
+      expect(store(db, turns)).toBe(
+        new Set(given.flatMap(({ id, wrongs }) => wrongs.map((wrong) => id + wrong))).size,
+      );
       const once = dump();
       expect(store(db, turns.toReversed())).toBe(0);
       expect(dump()).toEqual(once);

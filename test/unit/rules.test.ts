@@ -1,11 +1,9 @@
-import { expect, setDefaultTimeout, test } from "bun:test";
+import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
-import { parseRules } from "../../hooks/lib/english/rules.ts";
+import { parseRules } from "#lib/english/rules.ts";
 import { extractCorrections } from "../support/notes.ts";
-import { ROOT, sandbox, TIMEOUT_MS } from "../support/sandbox.ts";
+import { ROOT, sandbox } from "../support/sandbox.ts";
 import { withNotes } from "../support/transcripts.ts";
-
-setDefaultTimeout(TIMEOUT_MS);
 
 const [rules, contract] = ["english-rules.md", "CLAUDE.md.snippet"].map((name) =>
   readFileSync(`${ROOT}/${name}`, "utf8"),
@@ -22,7 +20,9 @@ test("every line of the taxonomy is a rule with an example, and the shell versio
   const taxonomy = new Map(parseRules(rules).rules.map((rule) => [rule.id, rule]));
   expect(parseRules(rules).unread).toEqual([]);
   expect(taxonomy.size).toBe(rules.match(/^- /gm).length);
-  expect([...taxonomy.values()].filter(({ text, category }) => !category || !/. → ./.test(text))).toEqual([]);
+  expect(
+    [...taxonomy.values()].filter(({ text, category }) => !category || !/. → ./.test(text)),
+  ).toEqual([]);
   expect(SHELL_IDS.filter((id) => !taxonomy.has(id))).toEqual([]);
 });
 
@@ -41,19 +41,31 @@ test("the contract fits its budget, and its fenced example is what the hook read
 
 test.each([
   ["the bundled file", undefined, ["novel", "make-vs-do", "spelling"]],
-  ["the user's file", "\ufeff## mine\r\n- my-rule: a → b (c)\r\n", ["my-rule", "novel", "spelling"]],
+  [
+    "the user's file",
+    "\ufeff## mine\r\n- my-rule: a → b (c)\r\n",
+    ["my-rule", "novel", "spelling"],
+  ],
   [
     "the shell layout",
     "## Grammar\n### my-rule\n- **wrong:** a\n- **note:** make-vs-do: no\n",
     ["my-rule", "novel", "spelling"],
   ],
-  ["a remark in the shell layout", "### my-rule\n- make-vs-do: **not** this\n", ["my-rule", "novel", "spelling"]],
+  [
+    "a remark in the shell layout",
+    "### my-rule\n- make-vs-do: **not** this\n",
+    ["my-rule", "novel", "spelling"],
+  ],
   ["a file with no rules", "oops", ["my-rule", "make-vs-do", "spelling"]],
   ["an empty file", "", ["my-rule", "make-vs-do", "spelling"]],
 ])("ids are checked against %s", async (name, content, expected) => {
   const box = sandbox();
   if (content !== undefined) box.write(".claude/english-rules.md", content);
-  await box.say(withNotes(...["My_Rule", "make-vs-do", "spelling"].map((rule_id) => ({ wrong: rule_id, rule_id }))));
+  await box.say(
+    withNotes(
+      ...["My_Rule", "make-vs-do", "spelling"].map((rule_id) => ({ wrong: rule_id, rule_id })),
+    ),
+  );
   expect(box.notes().map(({ rule_id }) => rule_id)).toEqual(expected);
   expect(JSON.parse(box.notes()[0].raw).rule_id).toBe("My_Rule");
   expect(box.log().includes("no rules")).toBe(/no rules|empty/.test(name));
@@ -77,15 +89,23 @@ test.each([
   });
 });
 
-test.each(["- be agree: a → b", "- be-agree a → b", "I am agree → I agree", "| be-agree | a → b |", "- be-agree"])(
-  "%j is named by its line number",
-  (line) => {
-    expect(parseRules(`# Mine\nSome words of mine: read them.\n${line}`)).toEqual({ rules: [], unread: [3] });
-  },
-);
+test.each([
+  "- be agree: a → b",
+  "- be-agree a → b",
+  "I am agree → I agree",
+  "| be-agree | a → b |",
+  "- be-agree",
+])("%j is named by its line number", (line) => {
+  expect(parseRules(`# Mine\nSome words of mine: read them.\n${line}`)).toEqual({
+    rules: [],
+    unread: [3],
+  });
+});
 
 test("a subheading drops no rule, even one with no hyphen and no example", () => {
-  expect(parseRules("## grammar\n### marks\n- punctuation: use commas").rules).toMatchObject([{ id: "punctuation" }]);
+  expect(parseRules("## grammar\n### marks\n- punctuation: use commas").rules).toMatchObject([
+    { id: "punctuation" },
+  ]);
 });
 
 test("the shell version's rules read as sentences, and its list of categories is not rules", () => {

@@ -1,16 +1,14 @@
 // The five rules of the schedule, and then a year of them. docs/measurements.md quotes the figures that this prints.
-import { afterEach, expect, setDefaultTimeout, setSystemTime, test } from "bun:test";
+import { afterEach, expect, setSystemTime, test } from "bun:test";
+import { openIfPresent } from "#lib/store/database.ts";
+import { EVERYTHING } from "#lib/store/filter.ts";
+import { preciseNow, timestamp } from "#lib/time.ts";
 import { saveAnswer } from "../../bin/cli/queries/practice.ts";
 import { planDrill, practiceStreak, questionsLeft } from "../../bin/cli/study/plan.ts";
 import { boxAfter, standingOf } from "../../bin/cli/study/schedule.ts";
-import { openIfPresent } from "../../hooks/lib/store/database.ts";
-import { EVERYTHING } from "../../hooks/lib/store/filter.ts";
-import { preciseNow, timestamp } from "../../hooks/lib/time.ts";
 import { poisson, seededRandom } from "../support/random.ts";
-import { TIMEOUT_MS } from "../support/sandbox.ts";
 import { anyRule, dateOf, WORKDAYS } from "../support/year.ts";
 
-setDefaultTimeout(TIMEOUT_MS);
 afterEach(() => setSystemTime());
 
 const evening = (day) => timestamp(+dateOf(day, 21));
@@ -24,7 +22,12 @@ test.serial.each([
   ["right at once", tries("right"), [], { 1: "resting", 6: "resting", 7: "known" }],
   ["missed", tries("missed"), [], { 0: "resting", 1: "missed", 30: "missed", 31: "known" }],
   ["helped, then skipped", tries("hinted", "skipped"), [], { 0: "resting", 1: "missed" }],
-  ["repaired", tries("missed", "right"), [], { 6: "resting", 7: "once more", 30: "once more", 31: "known" }],
+  [
+    "repaired",
+    tries("missed", "right"),
+    [],
+    { 6: "resting", 7: "once more", 30: "once more", 31: "known" },
+  ],
   ["repaired after help", tries("hinted", "right"), [], { 7: "once more" }],
   ["right twice", tries("missed", "right", "right"), [], { 6: "resting", 7: "known" }],
   ["missed again", tries("missed", "right", "missed"), [], { 1: "missed" }],
@@ -44,7 +47,8 @@ test.serial.each([
 });
 
 function write(db, wrong, rule) {
-  const sql = "insert into notes (ts, turn_id, wrong, correct, rule_id) values (?, ?, ?, 'fixed', ?)";
+  const sql =
+    "insert into notes (ts, turn_id, wrong, correct, rule_id) values (?, ?, ?, 'fixed', ?)";
   db.query(sql).run(timestamp(Date.now()), wrong, wrong, rule);
 }
 
@@ -57,7 +61,8 @@ test.serial("reviews come first, misses before the others, and four places are k
   using db = openIfPresent();
   const plan = (size, rule = null) => planDrill(db, { ...EVERYTHING, rule }, size);
   const names = (size) => plan(size).map(({ kind, wrong }) => (kind === "lesson" ? "L" : wrong[0]));
-  const writeSome = (name, count, rule = "used-to") => [...Array(count).keys()].map((n) => write(db, name + n, rule));
+  const writeSome = (name, count, rule = "used-to") =>
+    [...Array(count).keys()].map((n) => write(db, name + n, rule));
   setSystemTime(dateOf(0));
   writeSome("week", 2, "word-choice");
   for (const question of plan(2, "word-choice")) answer(db, question, "missed");
@@ -82,9 +87,14 @@ function liveAYear(mistakesADay, skill) {
   using db = openIfPresent();
   const days = WORKDAYS.map((day) => {
     setSystemTime(dateOf(day, 10));
-    for (let n = poisson(random, mistakesADay); n > 0; n--) write(db, `${day} job ${n}`, anyRule(random));
+    for (let n = poisson(random, mistakesADay); n > 0; n--)
+      write(db, `${day} job ${n}`, anyRule(random));
     setSystemTime(dateOf(day, 17));
-    const questions = planDrill(db, EVERYTHING, 10).map((one) => ({ ...one, day, isRight: random() < skill }));
+    const questions = planDrill(db, EVERYTHING, 10).map((one) => ({
+      ...one,
+      day,
+      isRight: random() < skill,
+    }));
     for (const question of questions) answer(db, question, question.isRight ? "right" : "missed");
     expect([questions.length, questionsLeft(db)]).toEqual([10, 0]);
     return questions;
@@ -106,16 +116,28 @@ test.serial.each(process.env.LEARNERS ? learners : learners.slice(0, 1))(
     const days = liveAYear(...learner);
     const asked = days.flat();
     const byKey = Map.groupBy(asked, ({ key }) => key);
-    const later = ({ key, day }, within) => byKey.get(key).filter((one) => one.day > day && one.day <= day + within);
+    const later = ({ key, day }, within) =>
+      byKey.get(key).filter((one) => one.day > day && one.day <= day + within);
     const misses = asked.filter(({ isRight, day }) => !isRight && day < 330);
     const figures = {
-      fresh: share(asked, ({ kind, day, wrong }) => kind === "own" && Number.parseInt(wrong, 10) >= day - 7),
+      fresh: share(
+        asked,
+        ({ kind, day, wrong }) => kind === "own" && Number.parseInt(wrong, 10) >= day - 7,
+      ),
       lessons: share(asked, ({ kind }) => kind === "lesson"),
       backNextDrill: share(misses, (miss) => later(miss, miss.day % 7 === 4 ? 3 : 1).length),
-      rightTwice: share(misses, (miss) => later(miss, 30).filter(({ isRight }) => isRight).length >= 2),
+      rightTwice: share(
+        misses,
+        (miss) => later(miss, 30).filter(({ isRight }) => isRight).length >= 2,
+      ),
     };
     if (process.env.LEARNERS) console.log(learner, JSON.stringify(figures));
-    for (const [name, least] of Object.entries({ fresh: 18, lessons: 20, backNextDrill: 95, rightTwice: 85 })) {
+    for (const [name, least] of Object.entries({
+      fresh: 18,
+      lessons: 20,
+      backNextDrill: 95,
+      rightTwice: 85,
+    })) {
       expect(figures[name], name).toBeGreaterThanOrEqual(least);
     }
     expect(asked.filter((one) => one.isRight && later(one, 6).length)).toEqual([]);

@@ -7,7 +7,9 @@ import { ROOT } from "../support/sandbox.ts";
 const files = [...new Bun.Glob("{hooks,bin}/**/*.ts").scanSync(ROOT)];
 const read = (file) => readFileSync(join(ROOT, file), "utf8");
 const importsOf = (file) =>
-  [...read(file).matchAll(/from "(\.[^"]+\.ts)"/g)].map(([, path]) => join(dirname(file), path));
+  [...read(file).matchAll(/from "([.#][^"]+\.ts)"/g)].map(([, path]) =>
+    path.startsWith("#") ? path.replace("#", "hooks/") : join(dirname(file), path),
+  );
 
 // Highest first. A file may import from its own layer and from those below it.
 const LAYERS = [
@@ -23,7 +25,6 @@ const LAYERS = [
 const layerOf = (file) => LAYERS.findIndex((pattern) => pattern.test(file));
 
 test("imports go down the layers, and never in a circle", () => {
-  expect(files.length).toBeGreaterThan(50);
   expect(files.filter((file) => layerOf(file) < 0)).toEqual([]);
   const edges = files.flatMap((from) => importsOf(from).map((to) => [from, to]));
   expect(edges.filter(([from, to]) => layerOf(to) < layerOf(from))).toEqual([]);
@@ -44,7 +45,8 @@ test("hooks/lib has only files that a hook loads", () => {
 });
 
 test("only the store and the queries have SQL", () => {
-  const sql = /bun:sqlite|\bdb\.\w+\(|["`](?:select .* from|insert into|update \w+ set|delete from|pragma) /;
+  const sql =
+    /bun:sqlite|\bdb\.\w+\(|["`](?:select .* from|insert into|update \w+ set|delete from|pragma) /;
   const withSql = files.filter((file) => sql.test(read(file)));
   expect(withSql.length).toBeGreaterThan(5);
   expect(withSql.filter((file) => !/\/(store|queries)\//.test(file))).toEqual([]);

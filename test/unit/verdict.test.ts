@@ -1,12 +1,10 @@
 // `LEARNERS=300 bun test verdict` prints the shares that docs/measurements.md quotes.
-import { expect, setDefaultTimeout, test } from "bun:test";
+import { expect, test } from "bun:test";
+import { timestamp } from "#lib/time.ts";
 import { compareRates, poolEnds } from "../../bin/cli/study/verdict.ts";
-import { timestamp } from "../../hooks/lib/time.ts";
 import { dateOf, habitsInAYear, verdictsInAYear } from "../support/year.ts";
 
 const LEARNERS = Number(process.env.LEARNERS ?? 5);
-
-setDefaultTimeout(LEARNERS * 20_000);
 
 /** Spreads the errors and the words over some days. */
 const side = (errors, words = 1000, days = 10, from = 0) =>
@@ -35,31 +33,49 @@ test.each([
 });
 
 test("each end grows to about 200 mistakes, and further until it has ten days", () => {
-  const days = (...months) => poolEnds(months.map((args, at) => side(...args, 30 * at))).map(({ length }) => length);
+  const days = (...months) =>
+    poolEnds(months.map((args, at) => side(...args, 30 * at))).map(({ length }) => length);
   expect(days(...Array(8).fill([100, 1000, 20]))).toEqual([40, 40]);
   expect(days([200, 1000, 5], ...Array(3).fill([200, 1000, 20]), [200, 1000, 4])).toEqual([25, 24]);
 });
 
 function share(name, isTold) {
-  const told = Array.from({ length: LEARNERS }, (_, n) => isTold(`${name} ${n}`)).filter(Boolean).length;
+  const told = Array.from({ length: LEARNERS }, (_, n) => isTold(`${name} ${n}`)).filter(
+    Boolean,
+  ).length;
   if (process.env.LEARNERS) console.log(`${name}: ${((100 * told) / LEARNERS).toFixed(1)}%`);
   return told / LEARNERS;
 }
 
 const fallsTo = (end) => (day) => 1 - (1 - end) * Math.min(1, day / 180);
 
-test.serial.each([2, 7])("a look on every workday of a year, with %d mistakes a day", (mistakesADay) => {
-  const told = (name, verdicts, learner) =>
-    share(`${mistakesADay} a day, ${name}`, (seed) => {
-      return !verdictsInAYear(seed, { mistakesADay, ...learner }).isDisjointFrom(new Set(verdicts));
-    });
-  expect(told("steady, false verdict", ["better", "worse"], {})).toBeLessThan(0.03);
-  expect(told("drift, false verdict", ["better", "worse"], { drifts: true })).toBeLessThanOrEqual(0.2);
-  expect(told("drift, halved", ["better"], { drifts: true, skill: fallsTo(0.5) })).toBeGreaterThanOrEqual(0.2);
-  expect(told("drift, a third", ["better"], { drifts: true, skill: fallsTo(1 / 3) })).toBeGreaterThanOrEqual(0.8);
+test.serial.each([2, 7])(
+  "a look on every workday of a year, with %d mistakes a day",
+  (mistakesADay) => {
+    const told = (name, verdicts, learner) =>
+      share(`${mistakesADay} a day, ${name}`, (seed) => {
+        return !verdictsInAYear(seed, { mistakesADay, ...learner }).isDisjointFrom(
+          new Set(verdicts),
+        );
+      });
+    expect(told("steady, false verdict", ["better", "worse"], {})).toBeLessThan(0.03);
+    expect(told("drift, false verdict", ["better", "worse"], { drifts: true })).toBeLessThanOrEqual(
+      0.2,
+    );
+    expect(
+      told("drift, halved", ["better"], { drifts: true, skill: fallsTo(0.5) }),
+    ).toBeGreaterThanOrEqual(0.2);
+    expect(
+      told("drift, a third", ["better"], { drifts: true, skill: fallsTo(1 / 3) }),
+    ).toBeGreaterThanOrEqual(0.8);
 
-  const listed = (name, learner, isTold) =>
-    share(`${mistakesADay} a day, ${name}`, (seed) => isTold(habitsInAYear(seed, { mistakesADay, ...learner })));
-  expect(listed("drift, false habit", { drifts: true }, ({ size }) => size)).toBeLessThan(0.05);
-  expect(listed("drift, real habit", { drifts: true, stopsOn: 150 }, (ids) => ids.has("the real one"))).toBe(1);
-});
+    const listed = (name, learner, isTold) =>
+      share(`${mistakesADay} a day, ${name}`, (seed) =>
+        isTold(habitsInAYear(seed, { mistakesADay, ...learner })),
+      );
+    expect(listed("drift, false habit", { drifts: true }, ({ size }) => size)).toBeLessThan(0.05);
+    expect(
+      listed("drift, real habit", { drifts: true, stopsOn: 150 }, (ids) => ids.has("the real one")),
+    ).toBe(1);
+  },
+);

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { countEnglishWords } from "../../hooks/lib/english/words.ts";
+import { countEnglishWords } from "#lib/english/words.ts";
 
 test.each([
   ["I don't know why it's so slow, do you?", 9],
@@ -10,7 +10,10 @@ test.each([
   ["Look at this:\n```\nthese are not my words\n```\n    nor are these\n> nor these", 3],
   ['Check <pasted_content id="1">\nsome long text\n</pasted_content id="1"> please [Image #1]', 2],
   ["<system-reminder>the file was opened</system-reminder>Go on", 2],
-  ["It fails:\nTypeError: x is not a function\nat run (app.js:3:1)\n$ npm run the thing\n12:00:01 INFO it is up", 2],
+  [
+    "It fails:\nTypeError: x is not a function\nat run (app.js:3:1)\n$ npm run the thing\n12:00:01 INFO it is up",
+    2,
+  ],
   ["Is this right?\nconst total = sum(items);\nif (total) {", 3],
   ["Você pode corrigir o bug do parser?", 0],
   ["roda os testes de novo", 0],

@@ -1,12 +1,12 @@
 // Reads past transcripts through the hook's own reader and store.
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { turnAdmitter } from "../../../hooks/lib/capture.ts";
-import { newCursor, readTurns } from "../../../hooks/lib/claude/transcript.ts";
-import { causeOf, codeOf, transcriptsFolder } from "../../../hooks/lib/files.ts";
-import { transact } from "../../../hooks/lib/store/database.ts";
-import { storeTurns } from "../../../hooks/lib/store/turns.ts";
-import type { Turn } from "../../../hooks/lib/turn.ts";
+import { turnAdmitter } from "#lib/capture.ts";
+import { newCursor, readTurns } from "#lib/claude/transcript.ts";
+import { causeOf, codeOf, transcriptsFolder } from "#lib/files.ts";
+import { transact } from "#lib/store/database.ts";
+import { storeTurns } from "#lib/store/turns.ts";
+import type { Turn } from "#lib/turn.ts";
 import type { Arguments } from "../arguments.ts";
 import { openHistory } from "../history.ts";
 import { countTurns } from "../queries/reports.ts";
@@ -33,7 +33,8 @@ export async function runBackfill({ args }: Arguments): Promise<void> {
   const batch: Turn[] = [];
   // A turn is read again after each report of a subagent, and in each fork.
   const turnIds = new Set<string>();
-  const showTally = (): void => showProgress(`${tally.files}/${files.length} transcripts, ${tally.added} added`);
+  const showTally = (): void =>
+    showProgress(`${tally.files}/${files.length} transcripts, ${tally.added} added`);
   const flush = (): void => {
     tally.added += transact(db, () => storeTurns(db, batch.splice(0), "backfill"));
     showTally();
@@ -78,7 +79,8 @@ function findTranscripts(roots: string[], skip: (path: string, error: unknown) =
       if (seen.has(path)) return;
       seen.add(path);
       const stats = statSync(path);
-      if (!stats.isDirectory()) files.push({ path, born: Math.min(stats.birthtimeMs || Infinity, stats.mtimeMs) });
+      if (!stats.isDirectory())
+        files.push({ path, born: Math.min(stats.birthtimeMs || Infinity, stats.mtimeMs) });
       else {
         for (const entry of readdirSync(path, { withFileTypes: true })) {
           if (!entry.isFile() || entry.name.endsWith(".jsonl")) visit(join(path, entry.name));
@@ -89,5 +91,7 @@ function findTranscripts(roots: string[], skip: (path: string, error: unknown) =
     }
   };
   roots.forEach(visit);
-  return files.sort((a, b) => a.born - b.born || (a.path < b.path ? -1 : 1)).map(({ path }) => path);
+  return files
+    .sort((a, b) => a.born - b.born || (a.path < b.path ? -1 : 1))
+    .map(({ path }) => path);
 }

@@ -1,5 +1,5 @@
 // Completion scripts, made from the command table. Rule ids are plain words, so they need no quotes.
-import { loadRules, NOVEL } from "../../../hooks/lib/english/rules.ts";
+import { loadRules, NOVEL } from "#lib/english/rules.ts";
 import { type Arguments, FLAGS, type Flag, UsageError } from "../arguments.ts";
 import { COMMANDS, type Command } from "../commands.ts";
 import { print } from "../terminal.ts";
@@ -15,14 +15,18 @@ const optionsOf = ({ flags = [] }: Command): Flag[] => [...flags, "help"];
 
 /** Bash and zsh share this part. It reads $command and $previous, and sets $choices. */
 function chooseInShell(rules: string[]): string {
-  const arm = (pattern: string, words: string[]): string => `    ${pattern}) choices="${words.join(" ")}" ;;`;
+  const arm = (pattern: string, words: string[]): string =>
+    `    ${pattern}) choices="${words.join(" ")}" ;;`;
   const withValues = Object.entries(FLAGS).filter(([, [value]]) => value);
   return [
     '  case "$command:$previous" in',
     ...withValues.map(([flag, [value]]) => arm(`*:--${flag}`, choicesFor(value, rules))),
     arm(":* | help:*", [...Object.keys(COMMANDS), "--help", "--version"]),
     ...Object.entries(COMMANDS).map(([name, command]) =>
-      arm(`${name}:*`, [...choicesFor(command.args ?? "", rules), ...optionsOf(command).map((flag) => `--${flag}`)]),
+      arm(`${name}:*`, [
+        ...choicesFor(command.args ?? "", rules),
+        ...optionsOf(command).map((flag) => `--${flag}`),
+      ]),
     ),
     "  esac",
   ].join("\n");
@@ -55,7 +59,8 @@ function fish(rules: string[]): string {
   const quote = (text: string): string => `'${text.replace(/['\\]/g, "\\$&")}'`;
   const lines = Object.entries(COMMANDS).flatMap(([name, command]) => {
     const after = `-n '__fish_seen_subcommand_from ${name}'`;
-    const words = (placeholder: string): string => `-a ${quote(choicesFor(placeholder, rules).join(" "))}`;
+    const words = (placeholder: string): string =>
+      `-a ${quote(choicesFor(placeholder, rules).join(" "))}`;
     return [
       `-n __fish_use_subcommand -a ${name} -d ${quote(command.summary)}`,
       `${after} ${takesFiles(command.args) ? "-F" : words(command.args ?? "")}`,
@@ -72,6 +77,7 @@ const SHELLS = { bash, zsh, fish };
 
 export function runCompletion({ args: [shell = ""] }: Arguments): void {
   const write = Object.entries(SHELLS).find(([name]) => name === shell)?.[1];
-  if (!write) throw new UsageError(`completion takes ${Object.keys(SHELLS).join(", ")}, not "${shell}"`);
+  if (!write)
+    throw new UsageError(`completion takes ${Object.keys(SHELLS).join(", ")}, not "${shell}"`);
   print(write([...loadRules().keys(), NOVEL]));
 }

@@ -1,20 +1,28 @@
 // The hooks are silent, so doctor checks the contract and the data. The checks of the install are in install/checks.ts.
 import { existsSync } from "node:fs";
-import { SENTINEL } from "../../../hooks/lib/english/comment.ts";
-import { loadRules, normalizeId, parseRules, RULE_FORM, rulesPaths } from "../../../hooks/lib/english/rules.ts";
-import { causeOf, codeOf, databasePath, logPath, readIfPresent } from "../../../hooks/lib/files.ts";
-import { type Database, NEWER_FORMAT, openDatabase, openIfPresent } from "../../../hooks/lib/store/database.ts";
-import { turnKey } from "../../../hooks/lib/store/identity.ts";
-import { pendingFiles, readPending } from "../../../hooks/lib/store/pending.ts";
-import { REBUILD_INDEX } from "../../../hooks/lib/store/schema.ts";
-import { daysAgo, localTime } from "../../../hooks/lib/time.ts";
+import { SENTINEL } from "#lib/english/comment.ts";
+import { loadRules, normalizeId, parseRules, RULE_FORM, rulesPaths } from "#lib/english/rules.ts";
+import { causeOf, codeOf, databasePath, logPath, readIfPresent } from "#lib/files.ts";
+import { type Database, NEWER_FORMAT, openDatabase, openIfPresent } from "#lib/store/database.ts";
+import { turnKey } from "#lib/store/identity.ts";
+import { pendingFiles, readPending } from "#lib/store/pending.ts";
+import { REBUILD_INDEX } from "#lib/store/schema.ts";
+import { daysAgo, localTime } from "#lib/time.ts";
 import type { Arguments } from "../arguments.ts";
-import { checkCapture, type Finding, failure, INSTALL_CHECKS, ok, RUN_SETUP, warning } from "../install/checks.ts";
+import {
+  checkCapture,
+  type Finding,
+  failure,
+  INSTALL_CHECKS,
+  ok,
+  RUN_SETUP,
+  warning,
+} from "../install/checks.ts";
 import { claudeMdPath, IMPORT_LINE, loadInstructions } from "../install/claude-md.ts";
 import { allSettingsPaths, excludedPatterns, settingIn } from "../install/settings.ts";
 import { checkPrompts, RECENT_DAYS } from "../install/stopped.ts";
 import { assertSound, assertWritable, indexMatches, newestTime } from "../queries/health.ts";
-import { activePauses } from "../queries/pauses.ts";
+import { activePauses } from "../queries/pause-list.ts";
 import { paint, plain, plural, print, say, tilde, toJson } from "../terminal.ts";
 import { pausedUntil } from "./pause.ts";
 
@@ -63,7 +71,12 @@ export function runDoctor({ flags }: Arguments): void {
 }
 
 /** No earlier contract has these words. One of them is enough, since the user may have reworded the others. */
-const NEW_WORDS = [/sense\s+alone/, /word\s+or\s+phrase/, /comma\s+splices/, /present\s+the\s+plan/];
+const NEW_WORDS = [
+  /sense\s+alone/,
+  /word\s+or\s+phrase/,
+  /comma\s+splices/,
+  /present\s+the\s+plan/,
+];
 
 /** Each copy of a contract shows the sentinel once. */
 const hasOldContract = (text: string): boolean =>
@@ -75,15 +88,24 @@ function checkContract(): Finding {
   const loaded = loadInstructions(excludedPatterns(allSettingsPaths())).visible;
   if (hasOldContract(loaded)) {
     const fix = `delete the pasted copy from ${tilde(claudeMdPath())} or a file it imports, then ${RUN_SETUP}`;
-    return warning("an old pasted copy reaches the model; the current contract gives better cards", fix);
+    return warning(
+      "an old pasted copy reaches the model; the current contract gives better cards",
+      fix,
+    );
   }
   if (loaded.includes(SENTINEL)) return ok("reaches the model");
   if (visible.includes(SENTINEL)) {
     const files = allSettingsPaths().filter((path) => settingIn(path, "claudeMdExcludes"));
-    return failure("claudeMdExcludes drops it here", `edit that setting in ${files.map(tilde).join(" or ")}`);
+    return failure(
+      "claudeMdExcludes drops it here",
+      `edit that setting in ${files.map(tilde).join(" or ")}`,
+    );
   }
   if (written.includes(SENTINEL)) {
-    return failure("its example is an HTML comment outside a code fence, which Claude Code strips", useImport);
+    return failure(
+      "its example is an HTML comment outside a code fence, which Claude Code strips",
+      useImport,
+    );
   }
   if (imports.some((path) => path.endsWith(".snippet"))) {
     return failure("Claude Code silently ignores an import that ends in .snippet", useImport);
@@ -97,7 +119,8 @@ function checkTaxonomy(): Finding {
     const { rules, unread } = parseRules(readIfPresent(path));
     const lines = unread.map((number) => `line ${number}`).join(", ");
     if (lines) return warning(`not read as a rule in ${tilde(path)}: ${lines}`, form);
-    if (!rules.length) return warning(`no rules in ${tilde(path)}`, `save it as UTF-8, and ${form}`);
+    if (!rules.length)
+      return warning(`no rules in ${tilde(path)}`, `save it as UTF-8, and ${form}`);
   }
   return ok(plural(loadRules().size, "rule"));
 }
@@ -110,7 +133,10 @@ function checkRules(): Finding {
   const imports =
     "make sure that the contract has the lines @~/.claude/english-rules.md and @~/.claude/english-rules.local.md";
   const fix = excludes.length ? `${imports}, and that claudeMdExcludes does not drop it` : imports;
-  return warning(`${plural(unseen.length, "rule")} never shown to the model, such as ${unseen[0]}`, fix);
+  return warning(
+    `${plural(unseen.length, "rule")} never shown to the model, such as ${unseen[0]}`,
+    fix,
+  );
 }
 
 const isRecent = (ts: string): boolean => ts >= daysAgo(RECENT_DAYS);
@@ -137,30 +163,42 @@ function checkDatabase(): Finding {
     if (/^SQLITE_(BUSY|LOCKED)/.test(code))
       return warning(cause, "close the program that holds it; new mistakes wait on disk");
     if (code === NEWER_FORMAT) return failure(cause, "update english-notes");
-    if (!/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return failure(cause, "make the file and its folder writable");
+    if (!/^SQLITE_(CORRUPT|NOTADB)/.test(code))
+      return failure(cause, "make the file and its folder writable");
     return failure(cause, "move the file away, then run eng-stats backfill; see docs/data.md");
   }
 }
 
 function checkSearchIndex(db: Database): Finding {
   const fix = `run sqlite3 ${tilde(databasePath())} "${REBUILD_INDEX}"`;
-  return indexMatches(db) ? ok("matches the mistakes") : failure("does not match the mistakes", fix);
+  return indexMatches(db)
+    ? ok("matches the mistakes")
+    : failure("does not match the mistakes", fix);
 }
 
 function checkWaiting(): Finding {
   const turns = pendingFiles().flatMap(readPending);
   if (!turns.length) return ok("nothing is waiting to be stored");
-  const { size } = new Set(turns.flatMap(({ id, corrections = [] }) => corrections.map((pair) => turnKey(id, pair))));
-  return warning(`${plural(size, "mistake")} waiting to be stored`, "run eng-stats count once the database is usable");
+  const { size } = new Set(
+    turns.flatMap(({ id, corrections = [] }) => corrections.map((pair) => turnKey(id, pair))),
+  );
+  return warning(
+    `${plural(size, "mistake")} waiting to be stored`,
+    "run eng-stats count once the database is usable",
+  );
 }
 
 function checkPauses(): Finding {
   const pauses = activePauses().map(pausedUntil).join(", and ");
-  return pauses ? warning(`English Notes are ${pauses}`, "run eng-stats resume when you want them back") : ok("none");
+  return pauses
+    ? warning(`English Notes are ${pauses}`, "run eng-stats resume when you want them back")
+    : ok("none");
 }
 
 function checkLog(): Finding {
-  const errors = [...readIfPresent(logPath()).matchAll(/^(\S+) error: (.*)/gm)].filter(([, ts = ""]) => isRecent(ts));
+  const errors = [...readIfPresent(logPath()).matchAll(/^(\S+) error: (.*)/gm)].filter(
+    ([, ts = ""]) => isRecent(ts),
+  );
   if (!errors.length) return ok(`no errors in ${RECENT_DAYS} days`);
   const detail = `${plural(errors.length, "error")} in ${RECENT_DAYS} days; the last: ${errors.at(-1)?.[2]}`;
   return warning(detail, `read ${tilde(logPath())}`);

@@ -1,7 +1,7 @@
 // Practice on the user's own mistakes, and on new sentences under the same rules.
-import type { Database } from "../../../hooks/lib/store/database.ts";
-import { type Filter, isFiltered } from "../../../hooks/lib/store/filter.ts";
-import { DAILY_QUESTIONS } from "../../../hooks/lib/store/today.ts";
+import type { Database } from "#lib/store/database.ts";
+import { type Filter, isFiltered } from "#lib/store/filter.ts";
+import { DAILY_QUESTIONS } from "#lib/store/today.ts";
 import { type Arguments, positiveInteger, readFilter } from "../arguments.ts";
 import { openHistory } from "../history.ts";
 import { isInteractive, openPrompt, type Prompt } from "../prompt.ts";
@@ -34,7 +34,11 @@ export async function runDrill({ args: [n], flags }: Arguments): Promise<void> {
 }
 
 /** Returns how each question went the first time. A missed one comes back once, at the end. */
-async function askAll(db: Database, prompt: Prompt, questions: Question[]): Promise<Map<Question, Outcome>> {
+async function askAll(
+  db: Database,
+  prompt: Prompt,
+  questions: Question[],
+): Promise<Map<Question, Outcome>> {
   const outcomes = new Map<Question, Outcome>();
   const queue = [...questions];
   for (const [at, question] of queue.entries()) {
@@ -52,7 +56,9 @@ async function askAll(db: Database, prompt: Prompt, questions: Question[]): Prom
 
 function printSummary(outcomes: Map<Question, Outcome>): void {
   const groups = Map.groupBy(outcomes, ([, outcome]) => outcome);
-  const counts = [...groups].map(([outcome, { length }]) => `${length} ${outcome.replace("hinted", "with help")}`);
+  const counts = [...groups].map(
+    ([outcome, { length }]) => `${length} ${outcome.replace("hinted", "with help")}`,
+  );
   print(`\n${counts.join(", ") || "Nothing answered"}.`);
   const missed = (groups.get("missed") ?? []).map(([{ rule }]) => rule);
   const toRead = missed.find(readLesson);

@@ -1,8 +1,8 @@
 // A rule's lesson, with the user's own mistakes under it.
-import { loadRules, NOVEL, type Rules } from "../../../hooks/lib/english/rules.ts";
-import type { Database } from "../../../hooks/lib/store/database.ts";
-import { EVERYTHING, type Filter } from "../../../hooks/lib/store/filter.ts";
-import { focusRules, STUDY_DAYS } from "../../../hooks/lib/store/today.ts";
+import { loadRules, NOVEL, type Rules } from "#lib/english/rules.ts";
+import type { Database } from "#lib/store/database.ts";
+import { EVERYTHING, type Filter } from "#lib/store/filter.ts";
+import { focusRules, STUDY_DAYS } from "#lib/store/today.ts";
 import { type Arguments, readFilter, readIds, readRuleId, UsageError } from "../arguments.ts";
 import { showFix } from "../diff.ts";
 import { openHistory } from "../history.ts";
@@ -27,23 +27,41 @@ interface Explained {
 type Topic = { id: string; first: number[] };
 
 const NO_FOCUS = `No focus rule in the last ${STUDY_DAYS} days. Pick one from eng-stats rules, and name it after explain.`;
-const NOTHING: Explained = { rule_id: null, rule: null, lesson: null, practice: [], already_right: [], examples: [] };
+const NOTHING: Explained = {
+  rule_id: null,
+  rule: null,
+  lesson: null,
+  practice: [],
+  already_right: [],
+  examples: [],
+};
 
 export function runExplain({ args: [typed], flags }: Arguments): void {
-  if (typed !== undefined && flags.focus) throw new UsageError("explain takes a rule or --focus, not both");
+  if (typed !== undefined && flags.focus)
+    throw new UsageError("explain takes a rule or --focus, not both");
   using db = openHistory();
   const filter = readFilter(db, flags);
   const rules = loadRules();
-  const focus = (): Topic[] => focusRules(db, rules, { ...filter, here: null }).map(([id]) => ({ id, first: [] }));
+  const focus = (): Topic[] =>
+    focusRules(db, rules, { ...filter, here: null }).map(([id]) => ({ id, first: [] }));
   const topics =
-    typed === undefined ? focus().slice(0, flags.focus ? undefined : 1) : [readTopic(db, rules, filter, typed)];
+    typed === undefined
+      ? focus().slice(0, flags.focus ? undefined : 1)
+      : [readTopic(db, rules, filter, typed)];
   const found = topics.map(({ id, first }): Explained => {
     const { text = null, sentences = [] } = readLesson(id) ?? {};
     const wrongOnes = sentences.filter((one) => !isAlreadyRight(one));
     const practice = wrongOnes.map(({ wrong, corrects }) => ({ wrong, answers: corrects }));
     const already_right = sentences.filter(isAlreadyRight).map(({ wrong }) => wrong);
     const examples = latestExamples(db, { ...filter, rule: id }, EXAMPLES, first);
-    return { rule_id: id, rule: rules.get(id)?.text || null, lesson: text, practice, already_right, examples };
+    return {
+      rule_id: id,
+      rule: rules.get(id)?.text || null,
+      lesson: text,
+      practice,
+      already_right,
+      examples,
+    };
   });
 
   if (flags.json) print(toJson(flags.focus ? found : (found[0] ?? NOTHING)));

@@ -1,20 +1,34 @@
 // `pause` and `resume`.
-import { causeOf } from "../../../hooks/lib/files.ts";
-import { isPaused, type Pause } from "../../../hooks/lib/pauses.ts";
-import { isSameProject, type Scope } from "../../../hooks/lib/project.ts";
-import { localTime, timestamp } from "../../../hooks/lib/time.ts";
-import { type Arguments, nameOf, readProject, UNIT_MS, UsageError, unknownProject } from "../arguments.ts";
+import { causeOf } from "#lib/files.ts";
+import { isPaused, type Pause } from "#lib/pauses.ts";
+import { isSameProject, type Scope } from "#lib/project.ts";
+import { localTime, timestamp } from "#lib/time.ts";
+import {
+  type Arguments,
+  nameOf,
+  readProject,
+  UNIT_MS,
+  UsageError,
+  unknownProject,
+} from "../arguments.ts";
 import { openHistory } from "../history.ts";
 import { hooksOn } from "../install/settings.ts";
-import { activePauses, changePauses } from "../queries/pauses.ts";
+import { activePauses, changePauses } from "../queries/pause-list.ts";
 import { say, warn } from "../terminal.ts";
 
 export function runPause({ args: [duration], flags }: Arguments): void {
   const from = Date.now();
   const scope = readProject(flags.project);
-  const pause = { ...scope, from, until: duration === undefined ? null : from + readDuration(duration) };
+  const pause = {
+    ...scope,
+    from,
+    until: duration === undefined ? null : from + readDuration(duration),
+  };
   // A path must not replace a pause by name, which covers other folders too.
-  changePauses((other) => (scope.folder ? other.folder === scope.folder : isNamedBy(scope, other)), pause);
+  changePauses(
+    (other) => (scope.folder ? other.folder === scope.folder : isNamedBy(scope, other)),
+    pause,
+  );
   for (const active of activePauses()) if (isNamedBy(scope, active)) say(describePause(active));
 
   // The pause holds, so whatever goes wrong from here is only a warning.
@@ -26,7 +40,9 @@ export function runPause({ args: [duration], flags }: Arguments): void {
 }
 
 const isNamedBy = (scope: Scope, pause: Pause): boolean =>
-  scope.folder && pause.folder ? scope.folder === pause.folder : isSameProject(scope.project, pause.project);
+  scope.folder && pause.folder
+    ? scope.folder === pause.folder
+    : isSameProject(scope.project, pause.project);
 
 function warnOfDoubts(scope: Scope): void {
   if (!hooksOn("UserPromptSubmit").length) {
@@ -41,7 +57,8 @@ function warnOfDoubts(scope: Scope): void {
 
 function readDuration(text: string): number {
   const [, count, unit] = /^([1-9]\d{0,3})([mhdw])$/.exec(text) ?? [];
-  if (!unit) throw new UsageError(`a pause lasts minutes (30m), hours (2h) or days (3d), not "${text}"`);
+  if (!unit)
+    throw new UsageError(`a pause lasts minutes (30m), hours (2h) or days (3d), not "${text}"`);
   return Number(count) * UNIT_MS[unit as keyof typeof UNIT_MS];
 }
 
@@ -62,6 +79,8 @@ const where = (scope: Scope): string => (scope.project === null ? "" : ` in ${na
 export const describePause = (pause: Pause): string => `English Notes are ${pausedUntil(pause)}.`;
 
 export function pausedUntil(pause: Pause): string {
-  const end = pause.until ? localTime(timestamp(pause.until)).slice(0, 16) : "you run eng-stats resume";
+  const end = pause.until
+    ? localTime(timestamp(pause.until)).slice(0, 16)
+    : "you run eng-stats resume";
   return `paused${where(pause)} until ${end}`;
 }

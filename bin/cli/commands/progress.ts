@@ -1,10 +1,10 @@
 // Am I improving, and what do I study?
-import { loadRules } from "../../../hooks/lib/english/rules.ts";
-import type { Database } from "../../../hooks/lib/store/database.ts";
-import { type Filter, isFiltered } from "../../../hooks/lib/store/filter.ts";
-import { focusRules, hitsByRule, studyPeriod } from "../../../hooks/lib/store/today.ts";
-import { DAY_MS, daysAgo, localDay, parseStored } from "../../../hooks/lib/time.ts";
-import type { Fix } from "../../../hooks/lib/turn.ts";
+import { loadRules } from "#lib/english/rules.ts";
+import type { Database } from "#lib/store/database.ts";
+import { type Filter, isFiltered } from "#lib/store/filter.ts";
+import { focusRules, hitsByRule, studyPeriod } from "#lib/store/today.ts";
+import { DAY_MS, daysAgo, localDay, parseStored } from "#lib/time.ts";
+import type { Fix } from "#lib/turn.ts";
 import { type Arguments, readFilter } from "../arguments.ts";
 import { showFix } from "../diff.ts";
 import { NO_DATA_YET, openHistory } from "../history.ts";
@@ -12,20 +12,26 @@ import { type CountedTurn, contractChange, MOST_WORDS, uncountedErrors } from ".
 import { hasCorrections } from "../queries/reports.ts";
 import { latestExamples } from "../study/cards.ts";
 import { compareEnds, toPeriods } from "../study/comparison.ts";
+import { between, ratedTurns, underRule } from "../study/counting.ts";
 import { describeRule } from "../study/lessons.ts";
-import { between, ratedTurns, underRule } from "../study/progress.ts";
 import { compareRates, per100Words, totalOf, type Verdict } from "../study/verdict.ts";
 import { type Column, printTable } from "../table.ts";
 import { paint, plain, plural, print, say, shellWord, toJson } from "../terminal.ts";
 
-const RATE: Column = { name: "per_100_words", bar: true, text: (row) => Number(row.per_100_words).toFixed(2) };
+const RATE: Column = {
+  name: "per_100_words",
+  bar: true,
+  text: (row) => Number(row.per_100_words).toFixed(2),
+};
 
 export function runProgress({ flags }: Arguments): void {
   const unit = flags.weekly ? "week" : "month";
   using db = openHistory();
   const filter = readFilter(db, flags);
   const rated = ratedTurns(db, filter);
-  const muted = [...new Set(between(rated.silent, filter).map(({ project }) => project ?? "unknown"))];
+  const muted = [
+    ...new Set(between(rated.silent, filter).map(({ project }) => project ?? "unknown")),
+  ];
   const turns = between(filter.rule ? underRule(rated.turns, filter.rule) : rated.turns, filter);
   const { verdict, text } = compareEnds(turns, unit);
   const study = rulesToStudy(db, filter, rated.turns);
@@ -47,7 +53,10 @@ export function runProgress({ flags }: Arguments): void {
   }
   if (filter.rule) say(`Only the mistakes under ${plain(filter.rule)} count here.\n`);
   if (rows.length) {
-    printTable([{ name: unit }, { name: "prompts" }, { name: "words" }, { name: "errors" }, RATE], rows);
+    printTable(
+      [{ name: unit }, { name: "prompts" }, { name: "words" }, { name: "errors" }, RATE],
+      rows,
+    );
     print();
   }
   say(text);
@@ -77,7 +86,10 @@ function rulesToStudy(db: Database, filter: Filter, turns: CountedTurn[]): Study
     previous_hits: previousHits.get(rule_id) ?? 0,
     trend: compareRates(underRule(before, rule_id), underRule(now, rule_id)),
     rule: rules.get(rule_id)?.text || null,
-    examples: latestExamples(db, { ...current, rule: rule_id }, 2).map(({ wrong, correct }) => ({ wrong, correct })),
+    examples: latestExamples(db, { ...current, rule: rule_id }, 2).map(({ wrong, correct }) => ({
+      wrong,
+      correct,
+    })),
   }));
   return { days, turns: [...before, ...now], items };
 }

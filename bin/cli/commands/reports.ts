@@ -1,15 +1,36 @@
 // The reports that are one query each.
-import type { Database } from "../../../hooks/lib/store/database.ts";
-import type { Filter } from "../../../hooks/lib/store/filter.ts";
-import { type Arguments, type Flags, positiveInteger, readFilter, UsageError } from "../arguments.ts";
+import type { Database } from "#lib/store/database.ts";
+import type { Filter } from "#lib/store/filter.ts";
+import {
+  type Arguments,
+  type Flags,
+  positiveInteger,
+  readFilter,
+  UsageError,
+} from "../arguments.ts";
 import { showFix } from "../diff.ts";
 import { NO_DATA_YET, openHistory } from "../history.ts";
 import * as queries from "../queries/reports.ts";
 import { examplesFor } from "../study/cards.ts";
-import { COUNTS, type Column, HITS, ID, PROJECT, printTable, type Row, RULE, SENTENCES, TIME } from "../table.ts";
+import {
+  COUNTS,
+  type Column,
+  HITS,
+  ID,
+  PROJECT,
+  printTable,
+  type Row,
+  RULE,
+  SENTENCES,
+  TIME,
+} from "../table.ts";
 import { onTerminal, paint, plain, plural, print, say, toJson } from "../terminal.ts";
 
-function report(flags: Flags, columns: Column[], query: (db: Database, filter: Filter) => Row[]): void {
+function report(
+  flags: Flags,
+  columns: Column[],
+  query: (db: Database, filter: Filter) => Row[],
+): void {
   using db = openHistory();
   printRows(db, flags, columns, query(db, readFilter(db, flags)));
 }
@@ -35,20 +56,26 @@ export function runSearch({ args, flags }: Arguments): void {
   );
 }
 
-export const runByProject = ({ flags }: Arguments): void => report(flags, [PROJECT, ...COUNTS], queries.countByProject);
+export const runByProject = ({ flags }: Arguments): void =>
+  report(flags, [PROJECT, ...COUNTS], queries.countByProject);
 
 export const runByMonth = ({ flags }: Arguments): void =>
   report(flags, [{ name: "month" }, ...COUNTS], queries.countByMonth);
 
 export function runRecent({ args: [n = "20"], flags }: Arguments): void {
   const limit = positiveInteger(n, "N");
-  report(flags, [TIME, RULE, ...SENTENCES, ID], (db, filter) => queries.recentCorrections(db, filter, limit));
+  report(flags, [TIME, RULE, ...SENTENCES, ID], (db, filter) =>
+    queries.recentCorrections(db, filter, limit),
+  );
 }
 
 export const runCount = ({ flags }: Arguments): void =>
   report(flags, [{ name: "source" }, { name: "rows", bar: true }], queries.countBySource);
 
-const EXAMPLES: Column = { name: "examples", text: (row) => plain((row.examples as string[]).join("; ")) };
+const EXAMPLES: Column = {
+  name: "examples",
+  text: (row) => plain((row.examples as string[]).join("; ")),
+};
 
 export function runCalques({ args: [n = "30"], flags }: Arguments): void {
   const limit = positiveInteger(n, "N");

@@ -1,8 +1,8 @@
 // Installs or removes everything around the hooks.
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { configDir, databasePath, transcriptsFolder } from "../../../hooks/lib/files.ts";
-import { databaseFiles, openDatabase } from "../../../hooks/lib/store/database.ts";
+import { configDir, databasePath, transcriptsFolder } from "#lib/files.ts";
+import { databaseFiles, openDatabase } from "#lib/store/database.ts";
 import { type Arguments, type Flags, UsageError } from "../arguments.ts";
 import { applyAll, type Change, makeFolder, rewrite } from "../install/change.ts";
 import { planImport, planUnimport } from "../install/claude-md.ts";
@@ -14,7 +14,8 @@ import { plain, print, say, tilde } from "../terminal.ts";
 import { printResults, runChecks } from "./doctor.ts";
 
 export function runSetup({ flags }: Arguments): void {
-  if (flags.remove && flags["show-payload"]) throw new UsageError("--remove and --show-payload do not go together");
+  if (flags.remove && flags["show-payload"])
+    throw new UsageError("--remove and --show-payload do not go together");
   // Register hooks after linking their scripts; unregister them before unlinking.
   const changes = flags.remove
     ? [...planHooks([]), ...planShowPayload(false), ...planUnimport(), ...planUnlinks()]
@@ -38,7 +39,9 @@ function applyOrExplain(changes: Change[]): void {
   } catch (error) {
     const steps = changes.flatMap(({ byHand }) => byHand ?? []);
     if (steps.length)
-      print(`Setup could not finish. You can edit by hand, and then run it again.\n\n${steps.join("\n\n")}\n`);
+      print(
+        `Setup could not finish. You can edit by hand, and then run it again.\n\n${steps.join("\n\n")}\n`,
+      );
     throw error;
   }
 }
@@ -48,7 +51,9 @@ const showPayloadPath = (): string => join(configDir(), "english-notes.show-payl
 
 function planShowPayload(isWanted: boolean): Change[] {
   if (existsSync(showPayloadPath()) === isWanted) return [];
-  const content = isWanted ? "To hide the comment again, delete this file and run eng-stats setup.\n" : "";
+  const content = isWanted
+    ? "To hide the comment again, delete this file and run eng-stats setup.\n"
+    : "";
   return [rewrite(showPayloadPath(), Buffer.from(content), [])];
 }
 
@@ -87,7 +92,10 @@ function checkAndAdvise(): void {
 }
 
 function nextStep(): string {
-  const hasTranscripts = existsSync(transcriptsFolder()) && readdirSync(transcriptsFolder()).length > 0;
-  const backfill = hasTranscripts ? "run eng-stats backfill to read your past conversations. Then " : "";
+  const hasTranscripts =
+    existsSync(transcriptsFolder()) && readdirSync(transcriptsFolder()).length > 0;
+  const backfill = hasTranscripts
+    ? "run eng-stats backfill to read your past conversations. Then "
+    : "";
   return `Next: ${backfill}start a new Claude Code session and write in English. eng-stats shows what to study.`;
 }

@@ -2,7 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import * as fs from "node:fs";
 import { dirname, resolve } from "node:path";
-import { causeOf, codeOf, replaceFile } from "../../../hooks/lib/files.ts";
+import { causeOf, codeOf, replaceFile } from "#lib/files.ts";
 import { tilde } from "../terminal.ts";
 
 export interface Change {
@@ -29,7 +29,9 @@ export function applyAll(changes: Change[]): void {
     try {
       apply?.(undo);
     } catch (error) {
-      throw new Error(`could not ${lines[0]}: ${REASONS[codeOf(error)] ?? causeOf(error)}; nothing was changed`);
+      throw new Error(
+        `could not ${lines[0]}: ${REASONS[codeOf(error)] ?? causeOf(error)}; nothing was changed`,
+      );
     }
   }
   // All went well, so nothing is undone.
@@ -37,11 +39,14 @@ export function applyAll(changes: Change[]): void {
 }
 
 export const isLink = (path: string): boolean =>
-  fs.existsSync(`${dirname(path)}/.`) && fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
+  fs.existsSync(`${dirname(path)}/.`) &&
+  fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
 
 export function assertUtf8(path: string): void {
   if (!fs.existsSync(path) || isUtf8(fs.readFileSync(path))) return;
-  throw new Error(`${tilde(path)} is not UTF-8. Save it as UTF-8 and run setup again; nothing was changed`);
+  throw new Error(
+    `${tilde(path)} is not UTF-8. Save it as UTF-8 and run setup again; nothing was changed`,
+  );
 }
 
 export function makeFolder(path: string, undo: DisposableStack): void {
@@ -54,7 +59,9 @@ export function makeFolder(path: string, undo: DisposableStack): void {
 /** The file at the end of any chain of links, even if it does not exist yet. */
 function finalTarget(path: string, hops = 0): string {
   if (hops > 40) throw new Error(`${path}: too many levels of symbolic links`);
-  return isLink(path) ? finalTarget(resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path)), hops + 1) : path;
+  return isLink(path)
+    ? finalTarget(resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path)), hops + 1)
+    : path;
 }
 
 /** Replaces a file's content in one step, through links, keeping its mode and a copy of what it first held. */
@@ -80,5 +87,9 @@ export function rewrite(path: string, content: Buffer, details: string[], byHand
   };
   if (goes) return { lines: [`remove ${tilde(path)}`], apply, byHand };
   const saved = needsBackup ? [`backup: ${tilde(backup)}`] : [];
-  return { lines: [`${old ? "edit" : "create"} ${tilde(path)}`, ...details, ...saved], apply, byHand };
+  return {
+    lines: [`${old ? "edit" : "create"} ${tilde(path)}`, ...details, ...saved],
+    apply,
+    byHand,
+  };
 }

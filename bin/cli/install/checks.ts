@@ -3,17 +3,31 @@
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { SENTINEL } from "../../../hooks/lib/english/comment.ts";
-import { absolutePath, databasePath, logPath } from "../../../hooks/lib/files.ts";
-import { openDatabase } from "../../../hooks/lib/store/database.ts";
-import { isFields } from "../../../hooks/lib/text.ts";
+import { SENTINEL } from "#lib/english/comment.ts";
+import { absolutePath, databasePath, logPath } from "#lib/files.ts";
+import { openDatabase } from "#lib/store/database.ts";
+import { isFields } from "#lib/text.ts";
 import manifest from "../../../package.json";
 import { hasCorrections } from "../queries/reports.ts";
 import { tilde } from "../terminal.ts";
 import { seenByGit } from "./git.ts";
-import { clientVersion, DATABASE_ASSIGNMENT, HOOKS, isOnlyOurs, LOG_HOOK, unknownEvents } from "./hooks.ts";
+import {
+  clientVersion,
+  DATABASE_ASSIGNMENT,
+  HOOKS,
+  isOnlyOurs,
+  LOG_HOOK,
+  unknownEvents,
+} from "./hooks.ts";
 import { isFolded, isUsersOwn, LINKS, pathOf, works } from "./links.ts";
-import { allSettingsPaths, hooksOn, settingIn, settingsOrFault, settingsPath, whyBlocked } from "./settings.ts";
+import {
+  allSettingsPaths,
+  hooksOn,
+  settingIn,
+  settingsOrFault,
+  settingsPath,
+  whyBlocked,
+} from "./settings.ts";
 
 export interface Finding {
   status: "ok" | "warn" | "fail";
@@ -44,8 +58,11 @@ function checkLinks(): Finding {
   const broken = LINKS.filter((link) => !works(pathOf(link)));
   if (!broken.length) return ok(`all ${LINKS.length} are in place`);
   const report = broken.some(({ essential }) => essential) ? failure : warning;
-  const describe = (path: string): string => tilde(path) + (existsSync(path) ? " (a copy, not a link)" : "");
-  const fix = broken.some(isUsersOwn) ? `move the copies and dead links away, then ${RUN_SETUP}` : RUN_SETUP;
+  const describe = (path: string): string =>
+    tilde(path) + (existsSync(path) ? " (a copy, not a link)" : "");
+  const fix = broken.some(isUsersOwn)
+    ? `move the copies and dead links away, then ${RUN_SETUP}`
+    : RUN_SETUP;
   return report(`missing or broken: ${broken.map(pathOf).map(describe).join(", ")}`, fix);
 }
 
@@ -66,7 +83,10 @@ function checkClient(): Finding {
 
 function checkPath(): Finding {
   if (Bun.which("eng-stats")) return ok("eng-stats is on PATH");
-  return warning("eng-stats is not on PATH", 'add export PATH="$HOME/.local/bin:$PATH" to your shell profile');
+  return warning(
+    "eng-stats is not on PATH",
+    'add export PATH="$HOME/.local/bin:$PATH" to your shell profile',
+  );
 }
 
 function checkGit(): Finding {
@@ -91,15 +111,24 @@ function checkHooks(): Finding {
     // Setup never changes a command that does more than run our script.
     const usersOwn = found.filter(({ command }) => !isOnlyOurs(command));
     const byHand = `edit your own command in ${tilde(settingsPath())}`;
-    if (!found.length && orElse) return report(`no ${event} hook in ${tilde(settingsPath())}, so ${orElse}`, RUN_SETUP);
+    if (!found.length && orElse)
+      return report(`no ${event} hook in ${tilde(settingsPath())}, so ${orElse}`, RUN_SETUP);
     if (found.length > 1) {
-      return warning(`the ${event} hook is registered more than once`, usersOwn.length > 1 ? byHand : RUN_SETUP);
+      return warning(
+        `the ${event} hook is registered more than once`,
+        usersOwn.length > 1 ? byHand : RUN_SETUP,
+      );
     }
     if (found[0]?.hook.async) {
-      return warning(`the ${event} hook is async, so claude -p kills it`, usersOwn.length ? byHand : RUN_SETUP);
+      return warning(
+        `the ${event} hook is async, so claude -p kills it`,
+        usersOwn.length ? byHand : RUN_SETUP,
+      );
     }
   }
-  return ok(`registered once; the JSON comment is ${hooksOn("MessageDisplay").length ? "hidden" : "visible"}`);
+  return ok(
+    `registered once; the JSON comment is ${hooksOn("MessageDisplay").length ? "hidden" : "visible"}`,
+  );
 }
 
 function checkSettings(): Finding {
@@ -109,7 +138,10 @@ function checkSettings(): Finding {
   const broken = paths.map(settingsOrFault).find((read) => typeof read === "string");
   const databases = hooksOn().map(({ command }) => databaseOf(command));
   const other = databases.find((path) => path !== databasePath());
-  if (!other) return broken ? warning(broken, "repair that file; Claude Code skips it") : ok("hooks are enabled");
+  if (!other)
+    return broken
+      ? warning(broken, "repair that file; Claude Code skips it")
+      : ok("hooks are enabled");
   const fix = "use the same ENGLISH_NOTES_DB for every hook, and export it in your shell";
   return warning(`a hook uses ${tilde(other)}, which eng-stats does not read`, fix);
 }
@@ -119,7 +151,11 @@ function databaseOf(command: string): string {
   const [assignment] = DATABASE_ASSIGNMENT.exec(command) ?? [];
   const env = settingIn(settingsPath(), "env");
   const named = assignment
-    ? Bun.spawnSync(["/bin/sh", "-c", `${assignment}; printf %s "$ENGLISH_NOTES_DB"`]).stdout.toString()
+    ? Bun.spawnSync([
+        "/bin/sh",
+        "-c",
+        `${assignment}; printf %s "$ENGLISH_NOTES_DB"`,
+      ]).stdout.toString()
     : isFields(env) && env.ENGLISH_NOTES_DB;
   return named ? absolutePath(String(named)) : databasePath();
 }
@@ -129,8 +165,15 @@ export function checkCapture(): Finding {
   if (!command) return failure("there is no hook to try", RUN_SETUP);
   if (!tryCapture(command, BARE_PATH)) return ok("the registered command stored a sample turn");
   const problem = tryCapture(command, process.env.PATH);
-  if (!problem) return warning("the registered command needs your PATH, but hooks often get a bare PATH", RUN_SETUP);
-  return failure(`ran the registered command, but ${problem}`, `${RUN_SETUP}, and read ${tilde(logPath())}`);
+  if (!problem)
+    return warning(
+      "the registered command needs your PATH, but hooks often get a bare PATH",
+      RUN_SETUP,
+    );
+  return failure(
+    `ran the registered command, but ${problem}`,
+    `${RUN_SETUP}, and read ${tilde(logPath())}`,
+  );
 }
 
 /** Runs the command as Claude Code would, on a sample turn and a scratch database. Returns what went wrong. */
@@ -141,14 +184,23 @@ function tryCapture(command: string, PATH: string | undefined): string | undefin
     const reply = `${SENTINEL}\n[{"wrong":"I setted up","correct":"I set up"}]\n-->`;
     // The turn is from long ago, so that a pause does not drop it.
     const transcript_path = join(scratch, "sample.jsonl");
-    writeFileSync(transcript_path, '{"type":"user","turnPromptId":"sample","timestamp":"2020-01-01T00:00:00Z"}\n');
-    const { exitCode, stderr } = Bun.spawnSync(["/bin/sh", "-c", command.replace(DATABASE_ASSIGNMENT, "")], {
-      cwd: scratch,
-      env: { ...process.env, PATH, ENGLISH_NOTES_DB: path },
-      stdin: Buffer.from(JSON.stringify({ prompt_id: "sample", transcript_path, last_assistant_message: reply })),
-      timeout: 10_000,
-    });
-    if (exitCode !== 0) return `it failed (${exitCode ?? "timed out"}): ${stderr.toString().trim().slice(0, 200)}`;
+    writeFileSync(
+      transcript_path,
+      '{"type":"user","turnPromptId":"sample","timestamp":"2020-01-01T00:00:00Z"}\n',
+    );
+    const { exitCode, stderr } = Bun.spawnSync(
+      ["/bin/sh", "-c", command.replace(DATABASE_ASSIGNMENT, "")],
+      {
+        cwd: scratch,
+        env: { ...process.env, PATH, ENGLISH_NOTES_DB: path },
+        stdin: Buffer.from(
+          JSON.stringify({ prompt_id: "sample", transcript_path, last_assistant_message: reply }),
+        ),
+        timeout: 10_000,
+      },
+    );
+    if (exitCode !== 0)
+      return `it failed (${exitCode ?? "timed out"}): ${stderr.toString().trim().slice(0, 200)}`;
     using db = openDatabase({ path });
     return hasCorrections(db) ? undefined : "it stored nothing";
   } finally {

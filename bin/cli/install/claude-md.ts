@@ -1,16 +1,17 @@
 // The line in the user's CLAUDE.md that imports the contract, and what Claude Code then really shows the model.
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { SENTINEL } from "../../../hooks/lib/english/comment.ts";
-import { absolutePath, configDir, readIfPresent } from "../../../hooks/lib/files.ts";
-import { blankInlineCode, fenceTracker } from "../../../hooks/lib/markdown.ts";
+import { SENTINEL } from "#lib/english/comment.ts";
+import { absolutePath, configDir, readIfPresent } from "#lib/files.ts";
+import { blankInlineCode, fenceTracker } from "#lib/markdown.ts";
 import { tilde } from "../terminal.ts";
 import { assertUtf8, type Change, rewrite } from "./change.ts";
 import { CONTRACT_LINK, isUsersOwn, pathOf } from "./links.ts";
 
 export const IMPORT_LINE = "@~/.claude/english-notes.md";
 
-const importsContract = (text: string): boolean => readInstructions(text).imports.includes(IMPORT_LINE.slice(1));
+const importsContract = (text: string): boolean =>
+  readInstructions(text).imports.includes(IMPORT_LINE.slice(1));
 
 /** The user's edited copy of the contract is fine. Their own notes under that name are not. */
 const isNameTaken = (): boolean =>
@@ -32,7 +33,9 @@ export function planImport(): Change[] {
   const text = readIfPresent(path);
   const newline = text.includes("\r\n") ? "\r\n" : "\n";
   const endsLine = !text || text.endsWith("\n");
-  const appended = endsLine ? text + (text && newline) + IMPORT_LINE + newline : text + newline + newline + IMPORT_LINE;
+  const appended = endsLine
+    ? text + (text && newline) + IMPORT_LINE + newline
+    : text + newline + newline + IMPORT_LINE;
   // An unclosed fence or comment would swallow a line at the end.
   const content = importsContract(appended) ? appended : IMPORT_LINE + newline + newline + text;
   const byHand = `Add this line to ${tilde(path)}:\n${IMPORT_LINE}`;
@@ -47,12 +50,27 @@ export function planUnimport(): Change[] {
   const isFenced = fenceTracker();
   const at = lines.map((line) => !isFenced(line) && line.trim() === IMPORT_LINE).lastIndexOf(true);
   if (at < 0 || !importsContract(lines.join(""))) return [];
-  if (isNameTaken()) return [{ lines: [`keep the line ${IMPORT_LINE} in ${tilde(path)}, because that file is yours`] }];
+  if (isNameTaken())
+    return [
+      { lines: [`keep the line ${IMPORT_LINE} in ${tilde(path)}, because that file is yours`] },
+    ];
   const neighbour = at === 0 ? 1 : at - 1;
-  const kept = lines.filter((line, index) => index !== at && !(index === neighbour && line.trim() === "")).join("");
+  const kept = lines
+    .filter((line, index) => index !== at && !(index === neighbour && line.trim() === ""))
+    .join("");
   // If our line had no newline, the file had none at its end before setup.
-  const content = Buffer.from(lines[at]?.endsWith("\n") ? kept : kept.replace(/\r?\n$/, ""), "latin1");
-  return [rewrite(path, content, [`- ${IMPORT_LINE}`], `Remove this line from ${tilde(path)}:\n${IMPORT_LINE}`)];
+  const content = Buffer.from(
+    lines[at]?.endsWith("\n") ? kept : kept.replace(/\r?\n$/, ""),
+    "latin1",
+  );
+  return [
+    rewrite(
+      path,
+      content,
+      [`- ${IMPORT_LINE}`],
+      `Remove this line from ${tilde(path)}:\n${IMPORT_LINE}`,
+    ),
+  ];
 }
 
 const MOST_HOPS = 4;
@@ -72,7 +90,13 @@ export function loadInstructions(excludes: string[] = []): Instructions {
   const loaded: Instructions = { written: "", visible: "", imports: [] };
   const seen = new Set<string>();
   const load = (path: string, hops: number): void => {
-    if (hops > MOST_HOPS || path.endsWith(".snippet") || !existsSync(path) || !statSync(path).isFile()) return;
+    if (
+      hops > MOST_HOPS ||
+      path.endsWith(".snippet") ||
+      !existsSync(path) ||
+      !statSync(path).isFile()
+    )
+      return;
     const real = realpathSync(path);
     if (seen.has(real) || excludes.some((pattern) => new Bun.Glob(pattern).match(path))) return;
     seen.add(real);
@@ -88,9 +112,12 @@ export function loadInstructions(excludes: string[] = []): Instructions {
   };
   load(claudeMdPath(), 0);
   const rules = join(configDir(), "rules");
-  const ruleFiles = existsSync(rules) ? [...new Bun.Glob("**/*.md").scanSync({ cwd: rules, onlyFiles: false })] : [];
+  const ruleFiles = existsSync(rules)
+    ? [...new Bun.Glob("**/*.md").scanSync({ cwd: rules, onlyFiles: false })]
+    : [];
   // Here it is the name of a link's target that counts.
-  for (const path of ruleFiles.map((name) => join(rules, name))) if (existsSync(path)) load(realpathSync(path), 0);
+  for (const path of ruleFiles.map((name) => join(rules, name)))
+    if (existsSync(path)) load(realpathSync(path), 0);
   return loaded;
 }
 
@@ -103,7 +130,8 @@ function readInstructions(text: string): { visible: string; imports: string[] } 
     const isCode: boolean = !inComment && isFenced(line);
     if (!isCode && /^ {0,3}<!--/.test(line)) inComment = true;
     if (!inComment) visible += `${line}\n`;
-    if (!inComment && !isCode) imports.push(...(blankInlineCode(line).match(/(?<=^@|\s@)(?:\\ |\S)+/g) ?? []));
+    if (!inComment && !isCode)
+      imports.push(...(blankInlineCode(line).match(/(?<=^@|\s@)(?:\\ |\S)+/g) ?? []));
     if (line.includes("-->")) inComment = false;
   }
   return { visible, imports: imports.map((name) => name.replaceAll("\\ ", " ")) };

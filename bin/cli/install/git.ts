@@ -1,8 +1,8 @@
 // Many people keep ~/.claude in git. Our files hold their sentences, so git must not see them.
 import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { absolutePath, databasePath, readIfPresent } from "../../../hooks/lib/files.ts";
-import { realPath } from "../../../hooks/lib/project.ts";
+import { absolutePath, databasePath, readIfPresent } from "#lib/files.ts";
+import { realPath } from "#lib/project.ts";
 import { tilde } from "../terminal.ts";
 import { type Change, rewrite } from "./change.ts";
 
@@ -16,20 +16,31 @@ export function repositoryAround(folder: string): string | undefined {
 function privatePatterns(): [repository: string, patterns: string[]][] {
   const groups = [
     { start: realPath(databasePath()), endings: ["", "-*"] },
-    { start: realPath(absolutePath("~/.claude/english-notes.")), endings: ["log", "pause*", "pending-*"] },
+    {
+      start: realPath(absolutePath("~/.claude/english-notes.")),
+      endings: ["log", "pause*", "pending-*"],
+    },
   ];
   const byRepository = Map.groupBy(groups, ({ start }) => repositoryAround(dirname(start)));
   return [...byRepository].flatMap(([repository, inside]) => {
     if (!repository) return [];
-    const literal = (path: string): string => relative(repository, path).replace(/[\\*?[]/g, "\\$&");
-    return [[repository, inside.flatMap(({ start, endings }) => endings.map((ending) => literal(start) + ending))]];
+    const literal = (path: string): string =>
+      relative(repository, path).replace(/[\\*?[]/g, "\\$&");
+    return [
+      [
+        repository,
+        inside.flatMap(({ start, endings }) => endings.map((ending) => literal(start) + ending)),
+      ],
+    ];
   });
 }
 
 /** The lines that git prints. None if it fails, or is not installed. */
 function git(repository: string, ...args: string[]): string[] {
   if (!Bun.which("git")) return [];
-  const { stdout } = Bun.spawnSync(["git", "-c", "core.quotePath=false", ...args], { cwd: repository });
+  const { stdout } = Bun.spawnSync(["git", "-c", "core.quotePath=false", ...args], {
+    cwd: repository,
+  });
   return stdout.toString().split("\n").filter(Boolean);
 }
 
@@ -40,11 +51,18 @@ export function planIgnore(): Change[] {
     const path = resolve(repository, list);
     // Latin-1 keeps every byte as it is.
     const old = Buffer.from(readIfPresent(path, "latin1"), "latin1");
-    const lines = patterns.map((pattern) => `/${pattern}`).filter((line) => !old.includes(`\n${line}\n`));
+    const lines = patterns
+      .map((pattern) => `/${pattern}`)
+      .filter((line) => !old.includes(`\n${line}\n`));
     if (!lines.length || !existsSync(join(path, "../../HEAD"))) return [];
     const added = `\n${lines.join("\n")}\n`;
     const details = lines.map((line) => `+ ${line}`);
-    return rewrite(path, Buffer.concat([old, Buffer.from(added)]), details, `Add this to ${tilde(path)}:${added}`);
+    return rewrite(
+      path,
+      Buffer.concat([old, Buffer.from(added)]),
+      details,
+      `Add this to ${tilde(path)}:${added}`,
+    );
   });
 }
 

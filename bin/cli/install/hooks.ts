@@ -1,5 +1,5 @@
 // Our hooks: the one list that setup and doctor share, the command that runs each, and how we tell it from the user's.
-import { absolutePath } from "../../../hooks/lib/files.ts";
+import { absolutePath } from "#lib/files.ts";
 
 export const LOG_HOOK = "log-english-notes.ts";
 const GUIDE_HOOK = "guide-english-notes.ts";
@@ -7,9 +7,27 @@ const GUIDE_HOOK = "guide-english-notes.ts";
 /** Timeouts are in seconds. `since` is the first Claude Code that knows the event. `orElse` is what its lack costs. */
 export const HOOKS = [
   { event: "Stop", script: LOG_HOOK, timeout: 10, since: "1.0.38", orElse: "nothing is stored" },
-  { event: "SessionEnd", script: LOG_HOOK, timeout: 5, since: "1.0.85", orElse: "an interrupted last turn is missed" },
-  { event: "SessionStart", script: GUIDE_HOOK, timeout: 5, since: "1.0.62", orElse: "Claude never hears your focus" },
-  { event: "UserPromptSubmit", script: GUIDE_HOOK, timeout: 5, since: "1.0.54", orElse: "Claude misses a pause" },
+  {
+    event: "SessionEnd",
+    script: LOG_HOOK,
+    timeout: 5,
+    since: "1.0.85",
+    orElse: "an interrupted last turn is missed",
+  },
+  {
+    event: "SessionStart",
+    script: GUIDE_HOOK,
+    timeout: 5,
+    since: "1.0.62",
+    orElse: "Claude never hears your focus",
+  },
+  {
+    event: "UserPromptSubmit",
+    script: GUIDE_HOOK,
+    timeout: 5,
+    since: "1.0.54",
+    orElse: "Claude misses a pause",
+  },
   { event: "MessageDisplay", script: "hide-english-notes.ts", timeout: 3, since: "2.1.152" },
 ];
 
@@ -22,7 +40,9 @@ export function clientVersion(): string | undefined {
 
 /** Before 2.1.101, one of these in settings.json makes Claude Code ignore the whole file. */
 export const unknownEvents = (version: string | undefined): string[] =>
-  HOOKS.filter(({ since }) => version && Bun.semver.order(version, since) < 0).map(({ event }) => event);
+  HOOKS.filter(({ since }) => version && Bun.semver.order(version, since) < 0).map(
+    ({ event }) => event,
+  );
 
 /** A command may name its own database. */
 export const DATABASE_ASSIGNMENT = /\bENGLISH_NOTES_DB=(?:"[^"]*"|'[^']*'|[^\s"'])+ +/;
@@ -55,7 +75,10 @@ export function isOnlyOurs(command: string): boolean {
   const bare = command.replace(DATABASE_ASSIGNMENT, "").replace(LEAVES_PROJECT, "").trim();
   const words = wordsOf(bare);
   const last = words.pop() ?? "";
-  return INLINE_LAUNCHER.test(bare) || (SCRIPT.test(last) && words.every((word) => RUNS_A_SCRIPT.test(word)));
+  return (
+    INLINE_LAUNCHER.test(bare) ||
+    (SCRIPT.test(last) && words.every((word) => RUNS_A_SCRIPT.test(word)))
+  );
 }
 
 /** The files that one of our commands runs. The launcher takes a script by its bare name. */

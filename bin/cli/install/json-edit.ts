@@ -19,7 +19,8 @@ function parse(text: string): Node {
     const first = next();
     const isContainer = first[0] === "{" || first[0] === "[";
     const children: Node[] = [];
-    while (isContainer && !/^[}\]]$/.test(tokens.at(-1)?.[0] ?? "}")) children.push(read(first[0] === "{"));
+    while (isContainer && !/^[}\]]$/.test(tokens.at(-1)?.[0] ?? "}"))
+      children.push(read(first[0] === "{"));
     const last = isContainer ? next() : first;
     const start = (key ?? first).index;
     const end = last.index + last[0].length;
@@ -31,7 +32,10 @@ function parse(text: string): Node {
 function find(node: Node, path: JsonPath): Node {
   const [step, ...rest] = path;
   if (step === undefined) return node;
-  const child = typeof step === "number" ? node.children[step] : node.children.findLast(({ key }) => key === step);
+  const child =
+    typeof step === "number"
+      ? node.children[step]
+      : node.children.findLast(({ key }) => key === step);
   if (!child) throw new Error(`no ${step} in the JSON`);
   return find(child, rest);
 }
@@ -51,8 +55,13 @@ export function appendJson(text: string, path: JsonPath, value: unknown, key?: s
   const unit = /\n([ \t]+)"/.exec(text)?.[1] ?? "  ";
   const indent = last ? indentAt(text, last.start) : indentAt(text, valueStart) + unit;
 
-  const json = isInline ? JSON.stringify(value) : JSON.stringify(value, null, unit).replaceAll("\n", newline + indent);
-  const member = (isInline ? "" : newline + indent) + (key === undefined ? "" : `${JSON.stringify(key)}: `) + json;
+  const json = isInline
+    ? JSON.stringify(value)
+    : JSON.stringify(value, null, unit).replaceAll("\n", newline + indent);
+  const member =
+    (isInline ? "" : newline + indent) +
+    (key === undefined ? "" : `${JSON.stringify(key)}: `) +
+    json;
   if (last) return `${text.slice(0, last.end)},${member}${text.slice(last.end)}`;
   const beforeCloser = isInline ? "" : newline + indentAt(text, valueStart);
   return text.slice(0, valueStart + 1) + member + beforeCloser + text.slice(end - 1);
@@ -69,4 +78,5 @@ export function removeJson(text: string, path: JsonPath): string {
 }
 
 /** How many members the array or object at `path` has. */
-export const jsonSize = (text: string, path: JsonPath): number => find(parse(text), path).children.length;
+export const jsonSize = (text: string, path: JsonPath): number =>
+  find(parse(text), path).children.length;

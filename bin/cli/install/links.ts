@@ -1,7 +1,14 @@
 // The links that `stow claude-code` makes, made without Stow, and one more to the Bun that ran setup.
 import * as fs from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { absolutePath, configDir, home, PACKAGE_ROOT, readIfPresent, variable } from "../../../hooks/lib/files.ts";
+import {
+  absolutePath,
+  configDir,
+  home,
+  PACKAGE_ROOT,
+  readIfPresent,
+  variable,
+} from "#lib/files.ts";
 import { tilde } from "../terminal.ts";
 import { type Change, isLink, makeFolder } from "./change.ts";
 import { repositoryAround } from "./git.ts";
@@ -15,10 +22,17 @@ interface Link {
   commonName?: boolean;
 }
 
-const hookLink = (name: string): Link => ({ inHome: `.claude/hooks/${name}`, inPackage: `hooks/${name}` });
+const hookLink = (name: string): Link => ({
+  inHome: `.claude/hooks/${name}`,
+  inPackage: `hooks/${name}`,
+});
 
 export const STOP_LINK: Link = { ...hookLink("log-english-notes.ts"), essential: true };
-const RULES_LINK: Link = { inHome: ".claude/english-rules.md", inPackage: "english-rules.md", commonName: true };
+const RULES_LINK: Link = {
+  inHome: ".claude/english-rules.md",
+  inPackage: "english-rules.md",
+  commonName: true,
+};
 export const CONTRACT_LINK: Link = {
   inHome: ".claude/english-notes.md",
   inPackage: "CLAUDE.md.snippet",
@@ -26,10 +40,16 @@ export const CONTRACT_LINK: Link = {
   commonName: true,
 };
 const SKILL = "skills/english/SKILL.md";
-export const SKILL_LINK: Link = { inHome: `.claude/${SKILL}`, inPackage: `bin/${SKILL}`, commonName: true };
+export const SKILL_LINK: Link = {
+  inHome: `.claude/${SKILL}`,
+  inPackage: `bin/${SKILL}`,
+  commonName: true,
+};
 export const LINKS: Link[] = [
   STOP_LINK,
-  ...["hide-english-notes.ts", "guide-english-notes.ts", "run-english-notes.sh", "init-db.ts"].map(hookLink),
+  ...["hide-english-notes.ts", "guide-english-notes.ts", "run-english-notes.sh", "init-db.ts"].map(
+    hookLink,
+  ),
   RULES_LINK,
   CONTRACT_LINK,
   SKILL_LINK,
@@ -43,7 +63,8 @@ const bunLinkPath = (): string => absolutePath("~/.local/state/english-notes/bun
 export const pathOf = (link: Link): string =>
   link === SKILL_LINK ? join(configDir(), SKILL) : join(home(), link.inHome);
 const sourceOf = ({ inPackage }: Link): string => join(PACKAGE_ROOT, inPackage);
-const leadsTo = (path: string, source: string): boolean => fs.existsSync(path) && fs.realpathSync(path) === source;
+const leadsTo = (path: string, source: string): boolean =>
+  fs.existsSync(path) && fs.realpathSync(path) === source;
 
 const isSameText = (a: string, b: string): boolean =>
   fs.statSync(a).isFile() && fs.readFileSync(a).equals(fs.readFileSync(b));
@@ -52,7 +73,8 @@ const isSameText = (a: string, b: string): boolean =>
 export function works(path: string): boolean {
   const needsModules = /\.ts$|eng-stats$/.test(path);
   return (
-    fs.existsSync(path) && (!needsModules || fs.existsSync(join(fs.realpathSync(path), "../../hooks/lib/capture.ts")))
+    fs.existsSync(path) &&
+    (!needsModules || fs.existsSync(join(fs.realpathSync(path), "../../hooks/lib/capture.ts")))
   );
 }
 
@@ -73,7 +95,8 @@ function rootOf(link: Link): string | undefined {
   const path = pathOf(link);
   if (!isLink(path)) return undefined;
   const target = resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path));
-  const ending = [link.inHome, link.inPackage].find((ending) => target.endsWith(`/${ending}`)) ?? "";
+  const ending =
+    [link.inHome, link.inPackage].find((ending) => target.endsWith(`/${ending}`)) ?? "";
   return target.slice(0, target.length - ending.length);
 }
 
@@ -86,7 +109,8 @@ function leadsToACopy(link: Link): boolean {
 
 /** Without --no-folding, Stow makes a whole folder a link into this package, and private files land in git. */
 export const isFolded = (link: Link): boolean =>
-  fs.existsSync(pathOf(link)) && fs.realpathSync(dirname(pathOf(link))).startsWith(join(PACKAGE_ROOT, "stow/"));
+  fs.existsSync(pathOf(link)) &&
+  fs.realpathSync(dirname(pathOf(link))).startsWith(join(PACKAGE_ROOT, "stow/"));
 
 export function planLinks(): Change[] {
   const changes = LINKS.filter((link) => !leadsTo(pathOf(link), sourceOf(link))).map((link) => {
@@ -115,13 +139,17 @@ function planLink(path: string, target: string): Change {
 function unlink(path: string, undo: DisposableStack): void {
   const old = isLink(path) ? fs.readlinkSync(path) : fs.readFileSync(path);
   fs.rmSync(path);
-  undo.defer(() => (typeof old === "string" ? fs.symlinkSync(old, path) : fs.writeFileSync(path, old)));
+  undo.defer(() =>
+    typeof old === "string" ? fs.symlinkSync(old, path) : fs.writeFileSync(path, old),
+  );
 }
 
 export function planUnlinks(): Change[] {
   const ours = LINKS.filter((link) => !isUsersOwn(link) && !isFolded(link));
   const remove = (paths: string[]): Change[] =>
-    paths.filter(isLink).map((path) => ({ lines: [`unlink ${tilde(path)}`], apply: (undo) => unlink(path, undo) }));
+    paths
+      .filter(isLink)
+      .map((path) => ({ lines: [`unlink ${tilde(path)}`], apply: (undo) => unlink(path, undo) }));
   if (!variable("CLAUDE_CONFIG_DIR")) return remove([...ours.map(pathOf), bunLinkPath()]);
   const how = "To remove them, run eng-stats setup --remove without CLAUDE_CONFIG_DIR.";
   const kept = { lines: ["keep the shared links, because another profile may use them", how] };

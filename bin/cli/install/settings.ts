@@ -1,8 +1,8 @@
 // Claude Code's settings files: how they are read, and how our hooks go in and out.
 import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { causeOf, configDir, readIfPresent } from "../../../hooks/lib/files.ts";
-import { type Fields, isFields } from "../../../hooks/lib/text.ts";
+import { causeOf, configDir, readIfPresent } from "#lib/files.ts";
+import { type Fields, isFields } from "#lib/text.ts";
 import { tilde } from "../terminal.ts";
 import { assertUtf8, type Change, rewrite } from "./change.ts";
 import { HOOKS, hookCommand, isOnlyOurs, scriptIn } from "./hooks.ts";
@@ -25,7 +25,9 @@ export const settingsPath = (): string => join(configDir(), "settings.json");
 export function managedPaths(folders: string[] = MANAGED_FOLDERS): string[] {
   const onMachine = folders.flatMap((folder) => {
     const dropIns = join(folder, "managed-settings.d");
-    const names = existsSync(dropIns) ? readdirSync(dropIns).filter((name) => /^[^.].*\.json$/.test(name)) : [];
+    const names = existsSync(dropIns)
+      ? readdirSync(dropIns).filter((name) => /^[^.].*\.json$/.test(name))
+      : [];
     const lastFirst = names.sort().reverse();
     return [...lastFirst.map((name) => join(dropIns, name)), join(folder, "managed-settings.json")];
   });
@@ -37,7 +39,12 @@ export const userSettingsPaths = (): string[] => [...managedPaths(), settingsPat
 
 /** Those that count in the current folder. */
 export function allSettingsPaths(): string[] {
-  return [...managedPaths(), resolve(".claude/settings.local.json"), resolve(".claude/settings.json"), settingsPath()];
+  return [
+    ...managedPaths(),
+    resolve(".claude/settings.local.json"),
+    resolve(".claude/settings.json"),
+    settingsPath(),
+  ];
 }
 
 /** What one of those files sets. Claude Code skips a broken file, and so do we. */
@@ -61,12 +68,20 @@ function blockedBy(paths: string[], key: string): string | undefined {
   return (Array.isArray(value) ? value.includes("hooks") : value) ? path : undefined;
 }
 
-export function whyBlocked(paths: string[], managed = managedPaths()): { detail: string; fix: string } | undefined {
+export function whyBlocked(
+  paths: string[],
+  managed = managedPaths(),
+): { detail: string; fix: string } | undefined {
   const disabling = blockedBy(paths, "disableAllHooks");
-  if (disabling) return { detail: "hooks are disabled", fix: `remove disableAllHooks from ${tilde(disabling)}` };
+  if (disabling)
+    return { detail: "hooks are disabled", fix: `remove disableAllHooks from ${tilde(disabling)}` };
   for (const key of ["allowManagedHooksOnly", "strictPluginOnlyCustomization"]) {
     const policy = blockedBy(managed, key);
-    if (policy) return { detail: "a managed policy blocks your hooks", fix: `ask the owner of ${policy} about ${key}` };
+    if (policy)
+      return {
+        detail: "a managed policy blocks your hooks",
+        fix: `ask the owner of ${policy} about ${key}`,
+      };
   }
   return undefined;
 }
@@ -102,7 +117,12 @@ export function hooksOn(wanted?: string): Registered[] {
   for (const [event, groups] of Object.entries(readSettings().hooks ?? {})) {
     for (const [groupAt, group] of itemsOf(groups)) {
       for (const [at, hook] of itemsOf(group.hooks)) {
-        found.push({ event, path: ["hooks", event, groupAt, "hooks", at], command: String(hook.command), hook });
+        found.push({
+          event,
+          path: ["hooks", event, groupAt, "hooks", at],
+          command: String(hook.command),
+          hook,
+        });
       }
     }
   }
@@ -118,19 +138,28 @@ export function planHooks(events: string[]): Change[] {
   for (const { event, script, timeout } of HOOKS.filter(({ event }) => events.includes(event))) {
     if (usersOwn.some((found) => found.event === event && found.command.includes(script))) continue;
     const candidates = [...stale].filter((found) => found.event === event);
-    const current = candidates.find(({ command, hook }) => command === hookCommand(script, command) && !hook.async);
+    const current = candidates.find(
+      ({ command, hook }) => command === hookCommand(script, command) && !hook.async,
+    );
     if (current) stale.delete(current);
     else {
       const previous = candidates[0] ?? registered.find(({ event }) => event === "Stop");
       // What the user set beside the command stays, except async: claude -p kills such a hook.
-      const { async: _, ...kept }: Fields = { type: "command", command: "", timeout, ...candidates[0]?.hook };
+      const { async: _, ...kept }: Fields = {
+        type: "command",
+        command: "",
+        timeout,
+        ...candidates[0]?.hook,
+      };
       added[event] = { hooks: [{ ...kept, command: hookCommand(script, previous?.command) }] };
     }
   }
   const kept = usersOwn.map(({ event, command }) => ({
     lines: [`keep your own ${event} command in ${tilde(settingsPath())}`, command],
   }));
-  return stale.size || Object.keys(added).length ? [...kept, editSettings([...stale], added)] : kept;
+  return stale.size || Object.keys(added).length
+    ? [...kept, editSettings([...stale], added)]
+    : kept;
 }
 
 function editSettings(stale: Registered[], added: Record<string, Fields>): Change {
@@ -142,11 +171,15 @@ function editSettings(stale: Registered[], added: Record<string, Fields>): Chang
   for (const { path } of stale.toReversed()) text = removeHook(text, path);
 
   const removals = stale.map(({ event, command }) => `- ${event}: ${scriptIn(command)}`);
-  const additions = HOOKS.filter(({ event }) => event in added).map(({ event, script }) => `+ ${event}: ${script}`);
+  const additions = HOOKS.filter(({ event }) => event in added).map(
+    ({ event, script }) => `+ ${event}: ${script}`,
+  );
   const hooks = Object.fromEntries(Object.entries(added).map(([event, group]) => [event, [group]]));
   const byHand = [
     ...(removals.length ? [`Remove these hooks from ${tilde(settingsPath())}:`, ...removals] : []),
-    ...(additions.length ? [`Add this to ${tilde(settingsPath())}:`, JSON.stringify({ hooks }, null, 2)] : []),
+    ...(additions.length
+      ? [`Add this to ${tilde(settingsPath())}:`, JSON.stringify({ hooks }, null, 2)]
+      : []),
   ];
   return rewrite(settingsPath(), Buffer.from(text), [...removals, ...additions], byHand.join("\n"));
 }
@@ -154,7 +187,9 @@ function editSettings(stale: Registered[], added: Record<string, Fields>): Chang
 function addGroup(text: string, event: string, group: Fields): string {
   const { hooks } = parseSettings(text);
   if (!hooks) return appendJson(text, [], { [event]: [group] }, "hooks");
-  return hooks[event] ? appendJson(text, ["hooks", event], group) : appendJson(text, ["hooks"], [group], event);
+  return hooks[event]
+    ? appendJson(text, ["hooks", event], group)
+    : appendJson(text, ["hooks"], [group], event);
 }
 
 /** Removes a hook, with the group, event and "hooks" object that held nothing else. */

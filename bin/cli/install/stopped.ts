@@ -1,17 +1,23 @@
 // The ways in which the notes can stop with no word from the hooks. This is quick enough for `status`.
 // It judges by the user's own files and by the latest turns, never by one project's settings.
 import { statSync } from "node:fs";
-import { SENTINEL } from "../../../hooks/lib/english/comment.ts";
-import { causeOf } from "../../../hooks/lib/files.ts";
-import type { Database } from "../../../hooks/lib/store/database.ts";
-import { daysAgo, timestamp } from "../../../hooks/lib/time.ts";
+import { SENTINEL } from "#lib/english/comment.ts";
+import { causeOf } from "#lib/files.ts";
+import type { Database } from "#lib/store/database.ts";
+import { daysAgo, timestamp } from "#lib/time.ts";
 import { latestTurns, onlyScriptPrompts } from "../queries/health.ts";
 import { tilde } from "../terminal.ts";
 import { type Finding, ok, warning } from "./checks.ts";
 import { claudeMdPath, loadInstructions } from "./claude-md.ts";
 import { filesRunBy, isOnlyOurs } from "./hooks.ts";
 import { pathOf, SKILL_LINK, STOP_LINK, works } from "./links.ts";
-import { excludedPatterns, hooksOn, settingsPath, userSettingsPaths, whyBlocked } from "./settings.ts";
+import {
+  excludedPatterns,
+  hooksOn,
+  settingsPath,
+  userSettingsPaths,
+  whyBlocked,
+} from "./settings.ts";
 
 export const RECENT_DAYS = 7;
 /** So many prompts in a row are a pattern. */
@@ -33,15 +39,22 @@ export function whyCaptureStopped(db: Database): string | undefined {
 
 function whatIsMissing(db: Database, hasHook: boolean): string | undefined {
   const noHook = hasHook ? undefined : "no Stop hook is registered";
-  if (loadInstructions(excludedPatterns(userSettingsPaths())).visible.includes(SENTINEL)) return noHook;
+  if (loadInstructions(excludedPatterns(userSettingsPaths())).visible.includes(SENTINEL))
+    return noHook;
 
   // The contract may come from another profile, or from a project. The turns since the last edit tell.
   const latest = latestTurns(db, FEWEST_PROMPTS);
-  const edits = [claudeMdPath(), settingsPath()].map((path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-  if (latest.some(({ ts, coached }) => coached && ts >= timestamp(Math.max(...edits)))) return undefined;
-  if (hasHook || works(pathOf(SKILL_LINK))) return noHook ?? `${tilde(claudeMdPath())} does not load the contract`;
+  const edits = [claudeMdPath(), settingsPath()].map(
+    (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0,
+  );
+  if (latest.some(({ ts, coached }) => coached && ts >= timestamp(Math.max(...edits))))
+    return undefined;
+  if (hasHook || works(pathOf(SKILL_LINK)))
+    return noHook ?? `${tilde(claudeMdPath())} does not load the contract`;
   const uncoached = latest.filter(({ coached }) => coached === 0);
-  return uncoached.length === FEWEST_PROMPTS ? `your last ${FEWEST_PROMPTS} prompts had no contract` : undefined;
+  return uncoached.length === FEWEST_PROMPTS
+    ? `your last ${FEWEST_PROMPTS} prompts had no contract`
+    : undefined;
 }
 
 /** An editor that is built on the Agent SDK looks just like a script. */
@@ -49,5 +62,8 @@ export function checkPrompts(db: Database): Finding {
   const count = onlyScriptPrompts(db, daysAgo(RECENT_DAYS));
   if (count < FEWEST_PROMPTS) return ok("no sign of an editor that looks like a script");
   const detail = `all ${count} prompts of the last ${RECENT_DAYS} days looked like a script's, and scripts get no notes`;
-  return warning(detail, "if you typed them in an editor, set ENGLISH_NOTES=on there; see docs/capture.md");
+  return warning(
+    detail,
+    "if you typed them in an editor, set ENGLISH_NOTES=on there; see docs/capture.md",
+  );
 }

@@ -1,11 +1,13 @@
 // What doctor and status ask of the database.
-import { codedError, codeOf } from "../../../hooks/lib/files.ts";
-import { type Database, select, selectColumn } from "../../../hooks/lib/store/database.ts";
-import type { TurnRow } from "../../../hooks/lib/turn.ts";
+import { codedError, codeOf } from "#lib/files.ts";
+import { type Database, select, selectColumn } from "#lib/store/database.ts";
+import type { TurnRow } from "#lib/turn.ts";
 
 export function assertSound(db: Database): void {
   // Newer SQLites include the search index, which has a check and a fix of its own.
-  const fault = selectColumn<string>(db, "pragma integrity_check").find((line) => line !== "ok" && !/fts5/i.test(line));
+  const fault = selectColumn<string>(db, "pragma integrity_check").find(
+    (line) => line !== "ok" && !/fts5/i.test(line),
+  );
   if (fault) throw codedError("SQLITE_CORRUPT", `${db.filename} is damaged: ${fault}`);
 }
 
@@ -31,7 +33,11 @@ export const newestTime = (db: Database, table: "turns" | "notes"): string | nul
   selectColumn<string | null>(db, `select max(ts) from ${table}`)[0] ?? null;
 
 export const latestTurns = (db: Database, count: number): Pick<TurnRow, "ts" | "coached">[] =>
-  select(db, "select ts, coached from turns where attended is not 0 order by ts desc limit :count", { count });
+  select(
+    db,
+    "select ts, coached from turns where attended is not 0 order by ts desc limit :count",
+    { count },
+  );
 
 /** How many prompts came since then, if all were taken for a script's. Otherwise 0. */
 export function onlyScriptPrompts(db: Database, since: string): number {

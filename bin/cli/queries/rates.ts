@@ -1,7 +1,7 @@
 // The queries behind the rate of mistakes.
-import { SPELLING } from "../../../hooks/lib/english/rules.ts";
-import { type Database, select, selectColumn } from "../../../hooks/lib/store/database.ts";
-import { type Filter, matching, turnsInProject } from "../../../hooks/lib/store/filter.ts";
+import { SPELLING } from "#lib/english/rules.ts";
+import { type Database, select, selectColumn } from "#lib/store/database.ts";
+import { type Filter, matching, turnsInProject } from "#lib/store/filter.ts";
 
 export interface CountedTurn {
   ts: string;
@@ -47,7 +47,10 @@ export function uncountedErrors(db: Database, filter: Filter): number {
 /** The latest change of contract that has some of these turns on each side. */
 export function contractChange(db: Database, turns: CountedTurn[]): string | undefined {
   const sql = "select ts from contract_changes where ts > :first and ts <= :last order by ts desc";
-  return selectColumn<string>(db, sql, { first: turns[0]?.ts ?? "", last: turns.at(-1)?.ts ?? "" })[0];
+  return selectColumn<string>(db, sql, {
+    first: turns[0]?.ts ?? "",
+    last: turns.at(-1)?.ts ?? "",
+  })[0];
 }
 
 /** `share` is the part of all corrections that came up to its last one. */

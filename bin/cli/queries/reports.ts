@@ -1,10 +1,17 @@
 // The queries behind the reports.
-import { PROPOSAL, toItem } from "../../../hooks/lib/english/correction.ts";
-import { NOVEL, normalizeId, SPELLING } from "../../../hooks/lib/english/rules.ts";
-import { count, type Database, exists, select, selectColumn, selectEach } from "../../../hooks/lib/store/database.ts";
-import { type Filter, matching, turnsInProject } from "../../../hooks/lib/store/filter.ts";
-import { isFields, parseJson } from "../../../hooks/lib/text.ts";
-import { localMonth, localTime, parseStored } from "../../../hooks/lib/time.ts";
+import { PROPOSAL, toItem } from "#lib/english/correction.ts";
+import { NOVEL, normalizeId, SPELLING } from "#lib/english/rules.ts";
+import {
+  count,
+  type Database,
+  exists,
+  select,
+  selectColumn,
+  selectEach,
+} from "#lib/store/database.ts";
+import { type Filter, matching, turnsInProject } from "#lib/store/filter.ts";
+import { isFields, parseJson } from "#lib/text.ts";
+import { localMonth, localTime, parseStored } from "#lib/time.ts";
 import { IN_IDS, NEWEST_FIRST } from "./practice.ts";
 
 type Row = Record<string, unknown>;
@@ -23,10 +30,14 @@ export const storedRuleIds = (db: Database): string[] =>
   selectColumn(db, "select distinct rule_id from notes where rule_id <> ''");
 
 export const hasProject = (db: Database, filter: Filter): boolean =>
-  exists(db, `turns where ${turnsInProject(filter)}`, filter) || exists(db, `notes where ${matching(filter)}`, filter);
+  exists(db, `turns where ${turnsInProject(filter)}`, filter) ||
+  exists(db, `notes where ${matching(filter)}`, filter);
 
 export const knownProjects = (db: Database): string[] =>
-  selectColumn(db, "select project from notes where project <> '' union select project from turns where project <> ''");
+  selectColumn(
+    db,
+    "select project from notes where project <> '' union select project from turns where project <> ''",
+  );
 
 export function topRules(db: Database, filter: Filter, limit: number): Row[] {
   const sql = `with
@@ -46,17 +57,25 @@ export function topCalques(db: Database, filter: Filter, limit: number): Calque[
   const calques = select<{ id: number; rule_id: string | null; wrong: string }>(db, sql, filter);
   const rows = [...Map.groupBy(calques, ({ rule_id }) => rule_id)].map(([rule_id, corrections]) => {
     const examples = [...new Set(corrections.map(({ wrong }) => wrong))].slice(0, 3);
-    const ids = examples.flatMap((example) => corrections.find(({ wrong }) => wrong === example)?.id ?? []);
+    const ids = examples.flatMap(
+      (example) => corrections.find(({ wrong }) => wrong === example)?.id ?? [],
+    );
     return { rule_id, hits: corrections.length, examples, ids };
   });
   return rows.sort((a, b) => b.hits - a.hits).slice(0, limit);
 }
 
 /** Valid FTS5 syntax is used as it is. Anything else is taken as plain words. */
-export function searchCorrections(db: Database, filter: Filter, typed: string, limit: number): Row[] {
+export function searchCorrections(
+  db: Database,
+  filter: Filter,
+  typed: string,
+  limit: number,
+): Row[] {
   const sql = `select ts, project, rule_id, wrong, correct, id from notes
     where id in (select rowid from notes_fts where notes_fts match :match) and ${matching(filter)} ${NEWEST_FIRST} limit :limit`;
-  const find = (match: string): Row[] => withLocalTimes(select<Dated>(db, sql, { ...filter, match, limit }));
+  const find = (match: string): Row[] =>
+    withLocalTimes(select<Dated>(db, sql, { ...filter, match, limit }));
   const plainWords = typed.replace(/\S+/g, (word) => `"${word.replaceAll('"', '""')}"`);
   try {
     // A leading * asks FTS5 for its internals.
@@ -76,9 +95,16 @@ export function countByMonth(db: Database, filter: Filter): Row[] {
   // Only the first and last days of a month can be in another month in the user's time zone.
   const sql = `select ts, count(*) as notes, sum(pt_calque is 1) as calques from notes where ${matching(filter)}
     group by iif(substr(ts, 9, 2) between '02' and '27', substr(ts, 1, 7), ts) order by ts desc`;
-  const months = Map.groupBy(select<Dated>(db, sql, filter), ({ ts }) => localMonth(parseStored(ts)));
-  const sum = (rows: Row[], name: string): number => rows.reduce((total, row) => total + Number(row[name]), 0);
-  return [...months].map(([month, rows]) => ({ month, notes: sum(rows, "notes"), calques: sum(rows, "calques") }));
+  const months = Map.groupBy(select<Dated>(db, sql, filter), ({ ts }) =>
+    localMonth(parseStored(ts)),
+  );
+  const sum = (rows: Row[], name: string): number =>
+    rows.reduce((total, row) => total + Number(row[name]), 0);
+  return [...months].map(([month, rows]) => ({
+    month,
+    notes: sum(rows, "notes"),
+    calques: sum(rows, "calques"),
+  }));
 }
 
 export function countBySource(db: Database, filter: Filter): Row[] {
@@ -95,7 +121,9 @@ export function correctionsOfRule(db: Database, filter: Filter): Row[] {
   const sql = `select ts, project, wrong, correct, explanation, id, raw from notes
     where ${matching(filter)} ${NEWEST_FIRST}`;
   const rows = withLocalTimes(select<Dated & { raw: string | null }>(db, sql, filter));
-  return rows.map(({ raw, ...row }) => (filter.rule === NOVEL ? { ...row, proposed: proposalIn(raw) } : row));
+  return rows.map(({ raw, ...row }) =>
+    filter.rule === NOVEL ? { ...row, proposed: proposalIn(raw) } : row,
+  );
 }
 
 export const eachCorrection = (db: Database, filter: Filter): Iterable<Dated> =>

@@ -1,13 +1,14 @@
 // The words that a fix changes: where they are, which are new, and how they show as a clue.
-import { bare, comparable } from "../../../hooks/lib/text.ts";
-import type { Fix, Pair } from "../../../hooks/lib/turn.ts";
+import { bare, comparable } from "#lib/text.ts";
+import type { Fix, Pair } from "#lib/turn.ts";
 import { diff, type Edit, editDistance, rewritten } from "../diff.ts";
 import { type Color, inColor, paint, plain } from "../terminal.ts";
 
 export const toWords = (text: string): string[] => comparable(plain(text)).trim().split(" ");
 
 /** A word without its capitals, and without the marks at its ends. */
-export const loosely = (word: string): string => bare(word).replace(/^["“`(]+|["”`).,;:!?…]+$/g, "");
+export const loosely = (word: string): string =>
+  bare(word).replace(/^["“`(]+|["”`).,;:!?…]+$/g, "");
 
 export interface WordChange {
   words: string[];
@@ -25,23 +26,28 @@ export function wordChange({ wrong, correct }: Fix, parts: Fix[] = []): WordChan
   const comparedAs = [{ wrong, correct }, ...parts].some(looksSame) ? plain : loosely;
   const [words, fixed] = [toWords(wrong), toWords(correct)];
   let shift = 0;
-  const edits = diff(words.map(comparedAs), fixed.map(comparedAs)).map(({ start, end, added: { length } }) => {
-    const added = fixed.slice(start + shift, start + shift + length);
-    shift += length - (end - start);
-    return { start, end, added };
-  });
+  const edits = diff(words.map(comparedAs), fixed.map(comparedAs)).map(
+    ({ start, end, added: { length } }) => {
+      const added = fixed.slice(start + shift, start + shift + length);
+      shift += length - (end - start);
+      return { start, end, added };
+    },
+  );
   const removed = edits.flatMap(({ start, end }) => words.slice(start, end).map(comparedAs));
   return { words, edits, comparedAs, isNew: (word) => !removed.includes(comparedAs(word)) };
 }
 
-export const newWords = ({ edits, isNew }: WordChange): string[] => edits.flatMap(({ added }) => added.filter(isNew));
+export const newWords = ({ edits, isNew }: WordChange): string[] =>
+  edits.flatMap(({ added }) => added.filter(isNew));
 
 /** Without colour, brackets mark the word. */
-export const mark = (color: Color, word: string): string => (inColor() || !word ? paint(color, word) : `[${word}]`);
+export const mark = (color: Color, word: string): string =>
+  inColor() || !word ? paint(color, word) : `[${word}]`;
 
 /** The sentence before the fix, with each place of a change marked. */
 export function withPlacesMarked({ words, edits }: Pick<WordChange, "words" | "edits">): string {
-  const changed = ({ start, end }: Edit): string[] => (start === end ? ["___"] : words.slice(start, end));
+  const changed = ({ start, end }: Edit): string[] =>
+    start === end ? ["___"] : words.slice(start, end);
   return rewritten(words, edits, (edit) => changed(edit).map((word) => mark("yellow", word)));
 }
 

@@ -1,8 +1,8 @@
 // Reads bin/lessons/<rule_id>.md. docs/architecture.md has the format.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { normalizeId, type Rules } from "../../../hooks/lib/english/rules.ts";
-import { PACKAGE_ROOT } from "../../../hooks/lib/files.ts";
+import { normalizeId, type Rules } from "#lib/english/rules.ts";
+import { PACKAGE_ROOT } from "#lib/files.ts";
 
 export interface Sentence {
   wrong: string;
@@ -26,7 +26,11 @@ export function readLesson(rule: string): Lesson | undefined {
   if (rule !== normalizeId(rule) || !existsSync(path)) return undefined;
   const [text = "", list = ""] = readFileSync(path, "utf8").split("## Practice");
   const sentences = [...list.matchAll(/^- (.+?)(?: → (.+))?$(?:\n {2}(.+))?/gm)].map(
-    ([, wrong = "", answers = wrong, reason]) => ({ wrong, corrects: answers.split(" | "), reason }),
+    ([, wrong = "", answers = wrong, reason]) => ({
+      wrong,
+      corrects: answers.split(" | "),
+      reason,
+    }),
   );
   return { title: /^# (.*)/.exec(text)?.[1] ?? "", text: text.trim(), sentences };
 }

@@ -1,12 +1,12 @@
 // Today's practice: which questions a drill asks, how many are left, and the streak of days.
-import { loadRules, SPELLING } from "../../../hooks/lib/english/rules.ts";
-import type { Database } from "../../../hooks/lib/store/database.ts";
-import { type Filter, isFiltered } from "../../../hooks/lib/store/filter.ts";
-import { cardKey, lessonKey } from "../../../hooks/lib/store/identity.ts";
-import { answeredToday, DAILY_QUESTIONS, STUDY_DAYS } from "../../../hooks/lib/store/today.ts";
-import { inOrder } from "../../../hooks/lib/text.ts";
-import { daysAgo, midnight, parseStored, timestamp } from "../../../hooks/lib/time.ts";
-import type { Answer } from "../../../hooks/lib/turn.ts";
+import { loadRules, SPELLING } from "#lib/english/rules.ts";
+import type { Database } from "#lib/store/database.ts";
+import { type Filter, isFiltered } from "#lib/store/filter.ts";
+import { cardKey, lessonKey } from "#lib/store/identity.ts";
+import { answeredToday, DAILY_QUESTIONS, STUDY_DAYS } from "#lib/store/today.ts";
+import { inOrder } from "#lib/text.ts";
+import { daysAgo, midnight, parseStored, timestamp } from "#lib/time.ts";
+import type { Answer } from "#lib/turn.ts";
 import { firstTries, lastPracticeBefore, wroteBetween } from "../queries/practice.ts";
 import { plural } from "../terminal.ts";
 import { type Card, loadCards } from "./cards.ts";
@@ -14,11 +14,15 @@ import { readLesson, type Sentence } from "./lessons.ts";
 import { type Standing, standingOf } from "./schedule.ts";
 
 /** Its answers are stored under `key`. */
-export type Question = Sentence & { key: string; rule: string } & ({ kind: "lesson" } | { kind: "own"; card: Card });
+export type Question = Sentence & { key: string; rule: string } & (
+    | { kind: "lesson" }
+    | { kind: "own"; card: Card }
+  );
 type Counts = Map<string, number>;
 
 /** The rules that Brazilians break most. They fill a drill when nothing else is left. */
-const COMMON_RULES = `verb-pattern question-formation missing-article dependent-preposition uncountable-noun
+const COMMON_RULES =
+  `verb-pattern question-formation missing-article dependent-preposition uncountable-noun
   missing-subject phrasal-verb wrong-article base-form-after-auxiliary verb-tense missing-object false-friend
   preposition-on-vs-in third-person-singular-s noun-number`.split(/\s+/);
 const FRESH_DAYS = 7;
@@ -34,7 +38,10 @@ export function planDrill(db: Database, filter: Filter, size: number): Question[
   const cards = loadCards(db, filter).sort((a, b) => b.corrections.length - a.corrections.length);
   const mistakes = filter.rule ? new Map([[filter.rule, 1]]) : recentMistakes(cards);
   // A sentence from any lesson may be due for a review.
-  const lessons = lessonQuestions([...mistakes.keys(), ...(isFiltered(filter) ? [] : loadRules().keys())]);
+  const lessons = lessonQuestions([
+    ...mistakes.keys(),
+    ...(isFiltered(filter) ? [] : loadRules().keys()),
+  ]);
   const questions = [...cards.map((card) => ownQuestion(card, filter.rule)), ...lessons];
 
   const answers = Map.groupBy(firstTries(db), ({ card }) => card);
@@ -43,7 +50,9 @@ export function planDrill(db: Database, filter: Filter, size: number): Question[
   questions.sort((a, b) => inOrder(answersTo(a).at(-1)?.ts, answersTo(b).at(-1)?.ts));
   const pools = Map.groupBy(questions, (one) => poolOf(one, answersTo(one), mistakes));
   const since = daysAgo(STUDY_DAYS);
-  const asked = questions.flatMap((one) => answersTo(one).flatMap(({ ts }) => (ts >= since ? one.rule : [])));
+  const asked = questions.flatMap((one) =>
+    answersTo(one).flatMap(({ ts }) => (ts >= since ? one.rule : [])),
+  );
 
   const [reviews, others]: [Question[], Question[]] = [[], []];
   /** Plans one question from the first of these pools that has any. Reviews keep their order. */
@@ -51,7 +60,9 @@ export function planDrill(db: Database, filter: Filter, size: number): Question[
     for (const name of names) {
       const pool = pools.get(name) ?? [];
       const wanted = pool.filter(({ kind }) => kind === (onlyKind ?? kind));
-      const next = REVIEWS.includes(name) ? wanted[0] : mostNeeded(wanted, countEach(asked), mistakes);
+      const next = REVIEWS.includes(name)
+        ? wanted[0]
+        : mostNeeded(wanted, countEach(asked), mistakes);
       if (!next) continue;
       pool.splice(pool.indexOf(next), 1);
       (REVIEWS.includes(name) ? reviews : others).push(next);
@@ -86,7 +97,8 @@ function poolOf(question: Question, answers: Answer[], mistakes: Counts): Pool {
 /** The first one from the rule that has had the fewest questions for its mistakes. In a tie, more mistakes win. */
 function mostNeeded(pool: Question[], asked: Counts, mistakes: Counts): Question | undefined {
   const hits = ({ rule }: Question): number => mistakes.get(rule) ?? 0;
-  const share = (one: Question): number => (hits(one) ? (asked.get(one.rule) ?? 0) / hits(one) : Infinity);
+  const share = (one: Question): number =>
+    hits(one) ? (asked.get(one.rule) ?? 0) / hits(one) : Infinity;
   const order = (a: Question, b: Question): number => share(a) - share(b) || hits(b) - hits(a);
   return pool.length ? pool.reduce((best, one) => (order(one, best) < 0 ? one : best)) : undefined;
 }
@@ -97,7 +109,9 @@ const countEach = (rules: string[]): Counts =>
 /** After a long break, all mistakes count. Typos never do, so they come last. */
 function recentMistakes(cards: Card[]): Counts {
   const since = daysAgo(STUDY_DAYS);
-  const all = cards.flatMap(({ corrections }) => corrections).filter(({ rule_id }) => rule_id !== SPELLING);
+  const all = cards
+    .flatMap(({ corrections }) => corrections)
+    .filter(({ rule_id }) => rule_id !== SPELLING);
   const recent = all.filter(({ ts }) => ts >= since);
   return countEach((recent.length ? recent : all).map(({ rule_id }) => rule_id ?? ""));
 }
@@ -105,17 +119,30 @@ function recentMistakes(cards: Card[]): Counts {
 function ownQuestion(card: Card, onlyRule: string | null): Question {
   const rules = card.corrections.map(({ rule_id }) => rule_id ?? "");
   const rule = onlyRule ?? rules.find((id) => id !== SPELLING) ?? SPELLING;
-  return { kind: "own", key: cardKey(card), wrong: card.wrong, corrects: [card.correct], rule, card };
+  return {
+    kind: "own",
+    key: cardKey(card),
+    wrong: card.wrong,
+    corrects: [card.correct],
+    rule,
+    card,
+  };
 }
 
 /** The order of their keys mixes the rules, and the right sentences with the wrong ones. */
 function lessonQuestions(rules: string[]): Question[] {
   const sentencesOf = (rule: string): Question[] =>
-    (readLesson(rule)?.sentences ?? []).map((one) => ({ ...one, kind: "lesson", key: lessonKey(one.wrong), rule }));
+    (readLesson(rule)?.sentences ?? []).map((one) => ({
+      ...one,
+      kind: "lesson",
+      key: lessonKey(one.wrong),
+      rule,
+    }));
   return [...new Set(rules)].flatMap(sentencesOf).sort((a, b) => inOrder(a.key, b.key));
 }
 
-export const questionsLeft = (db: Database): number => Math.max(0, DAILY_QUESTIONS - answeredToday(db));
+export const questionsLeft = (db: Database): number =>
+  Math.max(0, DAILY_QUESTIONS - answeredToday(db));
 
 export const describeToday = (left: number): string =>
   left ? `${plural(left, "question")} left today` : "Today's practice is done";
@@ -124,7 +151,11 @@ export const describeToday = (left: number): string =>
 export function practiceStreak(db: Database): number {
   let streak = 0;
   let until = midnight(new Date());
-  for (let ts = lastPracticeBefore(db, timestamp(Date.now() + 1000)); ts; ts = lastPracticeBefore(db, until)) {
+  for (
+    let ts = lastPracticeBefore(db, timestamp(Date.now() + 1000));
+    ts;
+    ts = lastPracticeBefore(db, until)
+  ) {
     if (wroteBetween(db, midnight(parseStored(ts), 1), until)) break;
     streak++;
     until = midnight(parseStored(ts));

@@ -1,9 +1,9 @@
 // One question, from the user's answer to the stored result, and what the screen shows on the way.
 // No lock is held while we wait.
-import type { Database } from "../../../hooks/lib/store/database.ts";
-import { cardKey } from "../../../hooks/lib/store/identity.ts";
-import { preciseNow } from "../../../hooks/lib/time.ts";
-import type { Answer, Fix } from "../../../hooks/lib/turn.ts";
+import type { Database } from "#lib/store/database.ts";
+import { cardKey } from "#lib/store/identity.ts";
+import { preciseNow } from "#lib/time.ts";
+import type { Answer, Fix } from "#lib/turn.ts";
 import { markChanges } from "../diff.ts";
 import { isInteractive, isYes, type Prompt } from "../prompt.ts";
 import { forget } from "../queries/edits.ts";
@@ -11,7 +11,15 @@ import { acceptedAnswers, saveAnswer } from "../queries/practice.ts";
 import { wipeTraces } from "../queries/traces.ts";
 import { onTerminal, paint, plain, say } from "../terminal.ts";
 import { partsOf } from "./cards.ts";
-import { loosely, mark, newWords, type WordChange, withGaps, withPlacesMarked, wordChange } from "./clues.ts";
+import {
+  loosely,
+  mark,
+  newWords,
+  type WordChange,
+  withGaps,
+  withPlacesMarked,
+  wordChange,
+} from "./clues.ts";
 import { type Grade, grade, type Shown } from "./grading.ts";
 import { isAlreadyRight, readLesson } from "./lessons.ts";
 import type { Question } from "./plan.ts";
@@ -20,23 +28,42 @@ import { boxAfter } from "./schedule.ts";
 export type Outcome = Answer["result"] | "forgotten" | "quit";
 
 type Command = "skip" | "quit" | "forget";
-type Input = { kind: "command"; name: Command } | { kind: "answer"; graded: Grade; hadHelp: boolean };
+type Input =
+  { kind: "command"; name: Command } | { kind: "answer"; graded: Grade; hadHelp: boolean };
 
 export const DRILL_KEYS = "? (a clue), /skip, /forget (erase this card) or /quit";
 
 /** `again` is true if the question was missed earlier in this drill. */
-export async function practise(db: Database, prompt: Prompt, question: Question, again: boolean): Promise<Outcome> {
+export async function practise(
+  db: Database,
+  prompt: Prompt,
+  question: Question,
+  again: boolean,
+): Promise<Outcome> {
   const ids = question.kind === "own" ? question.card.corrections.map(({ id }) => id) : [];
   const input = await readInput(db, prompt, question);
   if (input.kind === "command" && input.name === "quit") return "quit";
   if (input.kind === "command" && input.name === "forget" && ids.length) return erase(db, ids);
 
   const result = input.kind === "command" ? "skipped" : showResult(question, input);
-  if (input.kind === "answer" && input.graded.kind === "unchanged" && ids.length && isInteractive()) {
-    const reply = await prompt.ask("Claude can be wrong. If your sentence was right, forget this card? [y/N] ");
+  if (
+    input.kind === "answer" &&
+    input.graded.kind === "unchanged" &&
+    ids.length &&
+    isInteractive()
+  ) {
+    const reply = await prompt.ask(
+      "Claude can be wrong. If your sentence was right, forget this card? [y/N] ",
+    );
     if (isYes(reply)) return erase(db, ids);
   }
-  const answer: Answer = { card: question.key, ts: preciseNow(), result, accepted: null, kind: again ? "again" : null };
+  const answer: Answer = {
+    card: question.key,
+    ts: preciseNow(),
+    result,
+    accepted: null,
+    kind: again ? "again" : null,
+  };
   saveAnswer(db, answer, again || result === "skipped" ? [] : ids, boxAfter(result));
   return result;
 }
@@ -59,7 +86,8 @@ const changeTo = (correct: string, question: Question): WordChange =>
   wordChange({ wrong: question.wrong, correct }, testedBy(question));
 
 export function sentenceOf(question: Question): string {
-  if (question.kind === "own" && onTerminal()) return withPlacesMarked(changeTo(question.card.correct, question));
+  if (question.kind === "own" && onTerminal())
+    return withPlacesMarked(changeTo(question.card.correct, question));
   // A lesson's sentence is never marked, since it may be right.
   return paint("bold", plain(question.wrong));
 }
@@ -67,8 +95,12 @@ export function sentenceOf(question: Question): string {
 function graderFor(db: Database, question: Question): (answer: string, shown: Shown) => Grade {
   const tested = testedBy(question);
   // Earlier versions let the user accept an answer, even the mistake itself.
-  const isFix = (answer: string): boolean => !["unchanged", "wrong"].includes(grade(answer, question, tested).kind);
-  const corrects = [...question.corrects, ...acceptedAnswers(db, [question.key, ...tested.map(cardKey)]).filter(isFix)];
+  const isFix = (answer: string): boolean =>
+    !["unchanged", "wrong"].includes(grade(answer, question, tested).kind);
+  const corrects = [
+    ...question.corrects,
+    ...acceptedAnswers(db, [question.key, ...tested.map(cardKey)]).filter(isFix),
+  ];
   return (answer, shown) => grade(answer, { ...question, corrects }, tested, shown);
 }
 
@@ -77,7 +109,9 @@ const NO_ANSWER = /^(?:\/\w+)?$/;
 
 /** Forgetting cannot be undone, so only that one needs its slash. */
 const commandIn = (line: string): Command | undefined =>
-  /^(?:\/?skip|\/?quit|\/forget)$/i.exec(line)?.[0].replace("/", "").toLowerCase() as Command | undefined;
+  /^(?:\/?skip|\/?quit|\/forget)$/i.exec(line)?.[0].replace("/", "").toLowerCase() as
+    | Command
+    | undefined;
 
 /** Asks until there is a command or a last answer. A person gets a second try, and a pipe does not. */
 async function readInput(db: Database, prompt: Prompt, question: Question): Promise<Input> {
@@ -100,7 +134,8 @@ async function readInput(db: Database, prompt: Prompt, question: Question): Prom
       say(`Type the right text, or ${DRILL_KEYS}.`);
       continue;
     }
-    if (isRight || (wantsClue ? hadHelp : !hasSecondTry)) return { kind: "answer", graded, hadHelp };
+    if (isRight || (wantsClue ? hadHelp : !hasSecondTry))
+      return { kind: "answer", graded, hadHelp };
     if (!wantsClue) first = graded;
     shown = showHelp(question, text, graded) ? "gaps" : shown;
     hadHelp = true;
@@ -112,7 +147,8 @@ function afterFirstTry(graded: Grade, text: string, first: Grade | undefined): G
   if (!first || graded.kind === "right") return graded;
   const slip = first.kind === "almost" ? first.meant : undefined;
   if (slip && loosely(text) === loosely(slip)) return { kind: "right", aim: first.aim };
-  if (graded.kind === "almost") return { kind: graded.meant === slip ? "other" : "right", aim: graded.aim };
+  if (graded.kind === "almost")
+    return { kind: graded.meant === slip ? "other" : "right", aim: graded.aim };
   return { kind: graded.kind, aim: first.aim };
 }
 
@@ -125,12 +161,15 @@ function showHelp(question: Question, text: string, graded: Grade): boolean {
   }
   if (graded.kind === "almost") {
     const { words, edits } = wordChange({ wrong: text, correct: graded.aim });
-    const slips = edits.filter(({ start, end }) => words.slice(start, end).join(" ").includes(graded.typed));
+    const slips = edits.filter(({ start, end }) =>
+      words.slice(start, end).join(" ").includes(graded.typed),
+    );
     say("One word is not as in the stored answer. Try once more. That word is enough.");
     say(withPlacesMarked({ words, edits: slips }), "You wrote: ");
     return false;
   }
-  const news = graded.kind === "unchanged" ? "This sentence has a mistake" : "The stored answer is different";
+  const news =
+    graded.kind === "unchanged" ? "This sentence has a mistake" : "The stored answer is different";
   if (text !== "?") say(`${news}. Try once more.`);
   const change = changeTo(graded.aim, question);
   const hasGaps = newWords(change).length > 0;
@@ -140,7 +179,10 @@ function showHelp(question: Question, text: string, graded: Grade): boolean {
   return true;
 }
 
-function showResult(question: Question, { graded, hadHelp }: Extract<Input, { kind: "answer" }>): Answer["result"] {
+function showResult(
+  question: Question,
+  { graded, hadHelp }: Extract<Input, { kind: "answer" }>,
+): Answer["result"] {
   showAnswer(question, graded.aim);
   if (graded.kind === "right") {
     say(paint("green", "Right."));
@@ -167,8 +209,12 @@ function showAnswer(question: Question, aim: string): void {
   }
   // A sentence's reason was written for its first answer.
   const lesson = [{ rule_id: rule, explanation: correct === corrects[0] ? reason : null }];
-  for (const { rule_id, explanation } of question.kind === "own" ? partsOf(question.card).toReversed() : lesson) {
-    const why = [rule_id, explanation || readLesson(rule_id ?? "")?.title].filter(Boolean).join(": ");
+  for (const { rule_id, explanation } of question.kind === "own"
+    ? partsOf(question.card).toReversed()
+    : lesson) {
+    const why = [rule_id, explanation || readLesson(rule_id ?? "")?.title]
+      .filter(Boolean)
+      .join(": ");
     if (why) say(paint("dim", plain(why)), "    ");
   }
 }

@@ -1,5 +1,5 @@
 // Whether the rate of mistakes changed by more than Claude can explain. docs/learning.md has the method.
-import { localDay, parseStored } from "../../../hooks/lib/time.ts";
+import { localDay, parseStored } from "#lib/time.ts";
 
 export interface Total {
   words: number;
@@ -25,7 +25,8 @@ export const totalOf = (turns: Total[]): Total => ({
   errors: turns.reduce((sum, { errors }) => sum + errors, 0),
 });
 
-export const per100Words = ({ words, errors }: Total): number => Math.round((errors / words) * 10_000) / 100;
+export const per100Words = ({ words, errors }: Total): number =>
+  Math.round((errors / words) * 10_000) / 100;
 
 function isEnough(side: Dated[], all: Total): boolean {
   const days = new Set<string>();
@@ -40,7 +41,8 @@ export function compareRates(earlier: Dated[], later: Dated[]): Verdict {
 
   // With no change, the mistakes would split as the words do.
   const share = after.words / both.words;
-  const deviations = (after.errors - both.errors * share) / Math.sqrt(both.errors * share * (1 - share));
+  const deviations =
+    (after.errors - both.errors * share) / Math.sqrt(both.errors * share * (1 - share));
   if (Math.abs(deviations) < LEAST_DEVIATIONS) return "no clear change";
   const ratio = (after.errors * before.words) / (before.errors * after.words);
   if (ratio <= 1 / LEAST_FACTOR) return "better";

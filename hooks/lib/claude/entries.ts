@@ -50,7 +50,8 @@ export function readEntry({ bytes, terminated, tooLong }: Line): Entry | undefin
   if (tooLong) return lostEntry(bytes);
   const glimpse = terminated && skim(bytes);
   // After a crash, the next prompt can be glued to a half-written line.
-  if (glimpse && !bytes.includes(TURN_MARK, -TAIL_BYTES)) return glimpse === "tool_use" ? TOOL_CALL : undefined;
+  if (glimpse && !bytes.includes(TURN_MARK, -TAIL_BYTES))
+    return glimpse === "tool_use" ? TOOL_CALL : undefined;
   const line = parseJson(bytes.toString().trim() || "{}");
   if (!isFields(line)) return lostEntry(bytes);
   return line.isSidechain === true ? undefined : toEntry(line, ...classify(line));
@@ -92,13 +93,17 @@ function toEntry(line: Fields, kind: Kind, text: string): Entry {
 function classify(line: Fields): [kind: Kind, text: string] {
   const message = isFields(line.message) ? line.message : {};
   if (line.type === "assistant") return [replyKind(message), textOf(message.content)];
-  if (line.type === "user" && typeof line.userFeedback === "string") return ["queued", line.userFeedback];
-  if (line.type === "user") return [userKind(line, message.content), typedText(line, message.content)];
+  if (line.type === "user" && typeof line.userFeedback === "string")
+    return ["queued", line.userFeedback];
+  if (line.type === "user")
+    return [userKind(line, message.content), typedText(line, message.content)];
   const attachment = line.type === "attachment" && isFields(line.attachment) ? line.attachment : {};
-  if (attachment.type === "instructions") return ["instructions", JSON.stringify(attachment.files ?? "")];
+  if (attachment.type === "instructions")
+    return ["instructions", JSON.stringify(attachment.files ?? "")];
   // It follows the instructions, and comes even when there are none.
   if (attachment.type === "session_context") return ["instructions", ""];
-  const typed = attachment.type === "queued_command" && userKind(attachment, attachment.prompt) === "prompt";
+  const typed =
+    attachment.type === "queued_command" && userKind(attachment, attachment.prompt) === "prompt";
   return typed ? ["queued", typedText(attachment, attachment.prompt)] : ["other", ""];
 }
 

@@ -25,8 +25,10 @@ export async function readPayload(): Promise<Payload> {
   const json = await readStdin();
   if (!json) throw new Error("no payload arrived on stdin");
   const fields = parseJson(json);
-  if (!isFields(fields)) throw new Error(`the payload is not ${fields === undefined ? "JSON" : "a JSON object"}`);
-  const text = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
+  if (!isFields(fields))
+    throw new Error(`the payload is not ${fields === undefined ? "JSON" : "a JSON object"}`);
+  const text = (value: unknown): string | undefined =>
+    typeof value === "string" ? value : undefined;
   return {
     event: text(fields.hook_event_name) ?? "Stop",
     source: label(fields.source),
@@ -48,7 +50,8 @@ async function readStdin(): Promise<string> {
   let size = 0;
   for (let read = await reader.read(); !read.done; read = await reader.read()) {
     size += read.value.length;
-    if (size > MAX_PAYLOAD_BYTES) throw new Error(`skipped a payload of over ${MAX_PAYLOAD_BYTES} bytes`);
+    if (size > MAX_PAYLOAD_BYTES)
+      throw new Error(`skipped a payload of over ${MAX_PAYLOAD_BYTES} bytes`);
     chunks.push(read.value);
   }
   clearTimeout(deadline);
@@ -56,7 +59,8 @@ async function readStdin(): Promise<string> {
 }
 
 /** Claude Code sets this for every hook, and a .env file cannot override what is set. */
-export const openPlace = (orElse?: string): Place => placeOf(process.env.CLAUDE_PROJECT_DIR || orElse);
+export const openPlace = (orElse?: string): Place =>
+  placeOf(process.env.CLAUDE_PROJECT_DIR || orElse);
 
 /** `claude -p` and the SDKs, with the editors that are built on them. */
 export const attendedAt = (entrypoint: unknown): 0 | null =>

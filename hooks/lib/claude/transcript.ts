@@ -26,7 +26,12 @@ type Report = (turn: Turn) => void;
  * Reports the answered turns past the cursor and moves it. Returns how many lines were skipped.
  * With the reach `ends`, the middle of a huge backlog is left to backfill.
  */
-export async function readTurns(path: string, cursor: Cursor, report: Report, reach: "all" | "ends"): Promise<number> {
+export async function readTurns(
+  path: string,
+  cursor: Cursor,
+  report: Report,
+  reach: "all" | "ends",
+): Promise<number> {
   const stats = statSync(path);
   if (!stats.isFile()) throw new Error("not a regular file");
   if (cursor.seal !== sealOf(path, cursor.offset)) Object.assign(cursor, newCursor());
@@ -55,7 +60,10 @@ export async function readTurns(path: string, cursor: Cursor, report: Report, re
     await readRange(cursor.offset, cursor.offset + HEAD_BYTES);
     cursor.turn = null;
     await readRange(stats.size - TAIL_BYTES, stats.size);
-    log("error", `${path}: too much was unread, so only its ends were read; eng-stats backfill reads the rest`);
+    log(
+      "error",
+      `${path}: too much was unread, so only its ends were read; eng-stats backfill reads the rest`,
+    );
   } else await readRange(cursor.offset, stats.size);
 
   if (cursor.offset < stats.size) log("note", `${path}: the last line is half-written`);
@@ -97,7 +105,15 @@ export interface Cursor extends Place {
 }
 
 export function newCursor(): Cursor {
-  return { offset: 0, seal: "", project: null, coached: null, marksTurns: false, turn: null, copiesBefore: 0 };
+  return {
+    offset: 0,
+    seal: "",
+    project: null,
+    coached: null,
+    marksTurns: false,
+    turn: null,
+    copiesBefore: 0,
+  };
 }
 
 /** `fileTime` dates a turn whose entry has no time. */
@@ -121,7 +137,8 @@ function follow(cursor: Cursor, entry: Entry, fileTime: number): void {
   if (!cursor.turn) return;
   cursor.turn.coached = cursor.coached;
   const isCopy = time !== null && time < cursor.copiesBefore;
-  if (kind === "prompt" || kind === "queued") cursor.turn.words = (cursor.turn.words ?? 0) + countEnglishWords(text);
+  if (kind === "prompt" || kind === "queued")
+    cursor.turn.words = (cursor.turn.words ?? 0) + countEnglishWords(text);
   else if (kind === "interruption") cursor.turn.cutOff = true;
   else if (["reply", "tool", "plan"].includes(kind) && !isCopy) addReply(cursor.turn, entry);
 }
@@ -141,7 +158,11 @@ function startsTurn({ turn, marksTurns }: Cursor, { kind, turnId, promptId }: En
   return kind === "command" || kind === "continuation" || (kind === "summary" && !turn);
 }
 
-function newTurn({ project, folder, main_folder, coached }: Cursor, entry: Entry, fileTime: number): Turn {
+function newTurn(
+  { project, folder, main_folder, coached }: Cursor,
+  entry: Entry,
+  fileTime: number,
+): Turn {
   const { turnId, promptId, session, time } = entry;
   return {
     // Forks overwrite promptId but keep the uuid.

@@ -15,7 +15,8 @@ const CLOSER: RegExp = new RegExp(`^\\s*(?:\`{3}\\s*)?(?:<!--\\s*/${NAME}\\s*)?-
 /** The sentinel with nothing after it yet. */
 const LONE_OPENER: RegExp = new RegExp(`${START}$`, "i");
 
-export const mayHoldNotes = (reply: string): boolean => /english[-_ ]note|notas de ingl/i.test(reply);
+export const mayHoldNotes = (reply: string): boolean =>
+  /english[-_ ]note|notas de ingl/i.test(reply);
 
 const MORE_JSON = /^(?:[[\]{,"]|null)/;
 /** A string ends with its line, so that one stray quote cannot swallow the end of the comment. */
@@ -40,7 +41,8 @@ export function scanReply(reply: string): { comments: NotesComment[]; lines: str
   for (const [number, line] of allLines.entries()) {
     const start = nextLine;
     nextLine += line.length + 1;
-    if (start + line.length <= commentEnd() || isFenced[number] || isIndentedOrQuoted(line)) continue;
+    if (start + line.length <= commentEnd() || isFenced[number] || isIndentedOrQuoted(line))
+      continue;
 
     lines.push(line);
     for (const { index } of blankInlineCode(line).matchAll(/<!--/g)) {
@@ -68,7 +70,8 @@ function readComment(reply: string, start: number): NotesComment | undefined {
       depth--;
       if (depth === 0) objects.push(text.slice(objectStart, index + 1));
     }
-    const jsonEnded = token.startsWith("\n") && depth === 0 && !MORE_JSON.test(text.slice(index + token.length));
+    const jsonEnded =
+      token.startsWith("\n") && depth === 0 && !MORE_JSON.test(text.slice(index + token.length));
     if (jsonEnded || token === "-->" || token === "<!--") {
       bodyEnd = index;
       break;
@@ -76,7 +79,12 @@ function readComment(reply: string, start: number): NotesComment | undefined {
   }
   if (depth > 0) objects.push(text.slice(objectStart, bodyEnd));
   const closer = CLOSER.exec(text.slice(bodyEnd))?.[0] ?? "";
-  return { start, end: start + opener.length + bodyEnd + closer.length, body: text.slice(0, bodyEnd), objects };
+  return {
+    start,
+    end: start + opener.length + bodyEnd + closer.length,
+    body: text.slice(0, bodyEnd),
+    objects,
+  };
 }
 
 // A reply is shown in batches of lines, in any order. So each is judged alone, and any doubt shows the text.
@@ -121,8 +129,11 @@ function startsWithOurJson(text: string, { isFinal }: Batch): boolean {
   // With no closing mark in sight, it takes the rule's id to be sure.
   const needed = isClosed ? ["wrong", "correct"] : ["wrong", "correct", "rule_id"];
   const isOurs = (item: unknown): boolean =>
-    isFields(item) && (hasForm(item, needed, NOTE_FIELDS) || hasForm(item, ["practice"], QUIZ_FIELDS));
-  return (isClosed || mayCloseLater) && Array.isArray(items) && items.length > 0 && items.every(isOurs);
+    isFields(item) &&
+    (hasForm(item, needed, NOTE_FIELDS) || hasForm(item, ["practice"], QUIZ_FIELDS));
+  return (
+    (isClosed || mayCloseLater) && Array.isArray(items) && items.length > 0 && items.every(isOurs)
+  );
 }
 
 function removeComments(text: string): string {
@@ -143,7 +154,10 @@ function holdsOnlyJson({ body, objects }: NotesComment): boolean {
     around += body.slice(from, at);
     from = at + object.length;
   }
-  return objects.every((object) => object.endsWith("}")) && /^(?:[\s[\],]|null)*$/.test(around + body.slice(from));
+  return (
+    objects.every((object) => object.endsWith("}")) &&
+    /^(?:[\s[\],]|null)*$/.test(around + body.slice(from))
+  );
 }
 
 function removeLoneOpener(text: string): string {

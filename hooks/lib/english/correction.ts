@@ -11,7 +11,17 @@ const MAX_FIELD_CHARS = 10_000;
 /** The contract's name for each field, then what models write instead. */
 const NAMES = {
   wrong: ["wrong", "original", "incorrect", "mistake", "error", "before", "from"],
-  correct: ["correct", "corrected", "correction", "right", "fix", "fixed", "suggestion", "after", "to"],
+  correct: [
+    "correct",
+    "corrected",
+    "correction",
+    "right",
+    "fix",
+    "fixed",
+    "suggestion",
+    "after",
+    "to",
+  ],
   rule_id: ["rule-id", "ruleid", "rule"],
   category: ["category", "type"],
   pt_calque: ["pt-calque", "calque"],
@@ -53,7 +63,8 @@ function readText(item: Item, field: Field): string | undefined {
   return undefined;
 }
 
-export const isFromJson = ({ raw }: { raw: string | null }): boolean => raw?.startsWith("{") === true;
+export const isFromJson = ({ raw }: { raw: string | null }): boolean =>
+  raw?.startsWith("{") === true;
 
 /** Nothing if the item is a placeholder, changes nothing or is too long. */
 export function toCorrection(item: Item, rules: Rules): Correction | undefined {
@@ -72,12 +83,15 @@ export function toCorrection(item: Item, rules: Rules): Correction | undefined {
     wrong,
     correct,
     rule_id,
-    category: normalizeId(readText(item, "category") ?? "") || (rules.get(rule_id)?.category ?? null),
+    category:
+      normalizeId(readText(item, "category") ?? "") || (rules.get(rule_id)?.category ?? null),
     pt_calque: YES.test(item.pt_calque ?? "") ? 1 : 0,
     explanation: readText(item, "explanation") ?? "",
     raw: cleanText(item.raw),
     bullet,
-    formerQuotes: hasSecret ? [item, item.bullet ?? item].map((quote) => masked(quote, maskTokens)) : undefined,
+    formerQuotes: hasSecret
+      ? [item, item.bullet ?? item].map((quote) => masked(quote, maskTokens))
+      : undefined,
   };
 }
 
@@ -98,11 +112,16 @@ function toRaw(fields: Fields): string {
 }
 
 function isPlaceholder(wrong: string, correct: string): boolean {
-  return (wrong === "wrong" && correct === "correct") || PLACEHOLDER.test(wrong) || PLACEHOLDER.test(correct);
+  return (
+    (wrong === "wrong" && correct === "correct") ||
+    PLACEHOLDER.test(wrong) ||
+    PLACEHOLDER.test(correct)
+  );
 }
 
 function outlinesOf({ wrong, correct }: Pair): Fix {
-  const ofWords = (text: string): string => (isWord(text) ? outline(toTokens(text).filter(isWord)) : "");
+  const ofWords = (text: string): string =>
+    isWord(text) ? outline(toTokens(text).filter(isWord)) : "";
   return { wrong: ofWords(wrong ?? ""), correct: ofWords(correct ?? "") };
 }
 
@@ -126,10 +145,14 @@ function closeness(a: Fix, b: Fix): number {
 }
 
 /** Returns a search for the closest twin among the candidates. */
-export function twinFinder<Candidate extends Pair>(candidates: Candidate[]): (quote: Pair) => Candidate | undefined {
+export function twinFinder<Candidate extends Pair>(
+  candidates: Candidate[],
+): (quote: Pair) => Candidate | undefined {
   let outlines: Fix[] | undefined;
   return (quote) => {
-    const same = candidates.find(({ wrong, correct }) => wrong === quote.wrong && correct === quote.correct);
+    const same = candidates.find(
+      ({ wrong, correct }) => wrong === quote.wrong && correct === quote.correct,
+    );
     if (same || !candidates.length) return same;
     outlines ??= candidates.map(outlinesOf);
     const sought = outlinesOf(quote);

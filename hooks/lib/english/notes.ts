@@ -24,12 +24,21 @@ export function readNotes(turn: Turn, rules: Rules): Turn & { corrections: Corre
   const items = completeItems(notes);
   const jsonTwinOf = twinFinder(items.filter(isWhole));
   const loneBullets = notes.flatMap(({ bullets, needsBullets }) => (needsBullets ? bullets : []));
-  const fromBullets = loneBullets.filter((bullet) => !jsonTwinOf(bullet)).map((bullet) => ({ ...bullet, bullet }));
+  const fromBullets = loneBullets
+    .filter((bullet) => !jsonTwinOf(bullet))
+    .map((bullet) => ({ ...bullet, bullet }));
   const corrections = [...items, ...fromBullets].flatMap((item) => toCorrection(item, rules) ?? []);
   const judgements = notes.flatMap(({ judgements }) => judgements);
   // Notes prove that the contract was in force.
   const coached = corrections.length ? 1 : turn.coached;
-  return { ...turn, replies: [], corrections, judgements, coached, quiz: judgements.length ? 1 : null };
+  return {
+    ...turn,
+    replies: [],
+    corrections,
+    judgements,
+    coached,
+    quiz: judgements.length ? 1 : null,
+  };
 }
 
 /** Each JSON item, with what it lacks taken from its bullet. */
@@ -44,13 +53,16 @@ function completeItems(notes: Notes[]): Item[] {
     const { wrong, correct } = isWhole(item) ? item : bullet;
     // The bullet's explanation is the fuller one, unless the bullet is really about another item.
     const isOwn = itemOf(bullet) === item;
-    const explanation = isOwn ? bullet.explanation || item.explanation : item.explanation || bullet.explanation;
+    const explanation = isOwn
+      ? bullet.explanation || item.explanation
+      : item.explanation || bullet.explanation;
     return { ...item, wrong, correct, explanation, bullet: isOwn ? bullet : undefined };
   });
 }
 
 function readReply(reply: string): Notes {
-  if (reply.length > MAX_REPLY_CHARS) log("error", `read only the last ${MAX_REPLY_CHARS} characters of a reply`);
+  if (reply.length > MAX_REPLY_CHARS)
+    log("error", `read only the last ${MAX_REPLY_CHARS} characters of a reply`);
   const { comments, lines } = scanReply(reply.slice(-MAX_REPLY_CHARS));
   const values = withinLimit(comments.flatMap(({ objects }) => objects)).map(parseObject);
   const found = withinLimit(values.flatMap((value) => itemsIn(value)));
@@ -59,18 +71,25 @@ function readReply(reply: string): Notes {
   const bullets = withinLimit(findBullets(lines)).flatMap((bullet) => parseBullet(bullet) ?? []);
   const isBroken = values.includes(undefined);
   if (isBroken) log("note", "a reply's JSON was malformed; its bullets were read instead");
-  return { items, bullets, judgements, needsBullets: isBroken || items.filter(isWhole).length < bullets.length };
+  return {
+    items,
+    bullets,
+    judgements,
+    needsBullets: isBroken || items.filter(isWhole).length < bullets.length,
+  };
 }
 
 const isWhole = ({ wrong, correct }: Item): boolean => wrong !== undefined && correct !== undefined;
 
 function withinLimit<T>(items: T[]): T[] {
-  if (items.length > MAX_PER_REPLY) log("error", `skipped the corrections past the first ${MAX_PER_REPLY} of a reply`);
+  if (items.length > MAX_PER_REPLY)
+    log("error", `skipped the corrections past the first ${MAX_PER_REPLY} of a reply`);
   return items.slice(0, MAX_PER_REPLY);
 }
 
 /** Forgives trailing commas. */
-const parseObject = (text: string): unknown => parseJson(text) ?? parseJson(text.replace(/,(\s*[}\]])/g, "$1"));
+const parseObject = (text: string): unknown =>
+  parseJson(text) ?? parseJson(text.replace(/,(\s*[}\]])/g, "$1"));
 
 /** The corrections in a value, also inside a wrapper such as `{"notes": […]}`. */
 function itemsIn(value: unknown, depth = 0): Item[] {
@@ -81,7 +100,8 @@ function itemsIn(value: unknown, depth = 0): Item[] {
   return !inner.length && item && (item.wrong || item.correct) ? [item] : inner;
 }
 
-const NOTES_HEADING = /^[^a-z`]{0,16}(?:english notes?|notas de inglês)(?:[^a-z]{0,8}|\W{0,4}\(.{1,60}\)\W{0,4})$/i;
+const NOTES_HEADING =
+  /^[^a-z`]{0,16}(?:english notes?|notas de inglês)(?:[^a-z]{0,8}|\W{0,4}\(.{1,60}\)\W{0,4})$/i;
 const ANY_HEADING = /^ {0,3}(?:#+ |\*\*[^*]+\*\*:?\s*$)/;
 const BULLET = /^ {0,3}(?:[-*+•]|\d+[.)]) /;
 /** An arrow, with the marks that close the text before it and those that open the text after it. */

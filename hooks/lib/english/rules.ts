@@ -52,9 +52,11 @@ export function loadRules(): Rules {
   return rules;
 }
 
-export const isRule = (id: string, rules: Rules): boolean => id === NOVEL || id === SPELLING || rules.has(id);
+export const isRule = (id: string, rules: Rules): boolean =>
+  id === NOVEL || id === SPELLING || rules.has(id);
 
-export const isCatchAll = (id: string, rules: Rules): boolean => /catch-all/i.test(rules.get(id)?.text ?? "");
+export const isCatchAll = (id: string, rules: Rules): boolean =>
+  /catch-all/i.test(rules.get(id)?.text ?? "");
 
 /** Whether an id names one pattern that a person could study. */
 export const isTeachable = (id: string, rules: Rules): boolean =>
@@ -85,7 +87,8 @@ const LIST_MARK = /^\s*(?:[-*+•]|\d+[.)])\s*(?=[^\s*-]|\*\*\w)/;
 const NAMED = /^[`*]*([\p{L}\d][\p{L}\d_-]*)[`*]*(?:\s*:[`*]*|\s[-–—=]\s)\s*(.*)/u;
 const EXAMPLE = /→|->|=>/;
 /** What the shell version lists under a rule's heading. */
-const SHELL_FIELD = /^(?:name|note|category|pt-calque|examples?|wrong|correct|right|why|explanation)$/;
+const SHELL_FIELD =
+  /^(?:name|note|category|pt-calque|examples?|wrong|correct|right|why|explanation)$/;
 
 /** `Make_VS_Do`, `makeVsDo` and `make vs. do` are all `make-vs-do`. */
 export function normalizeId(id: string): string {
@@ -106,7 +109,10 @@ export function parseRules(markdown: string): Parsed {
     const subheading = (section.level > 2 && normalizeId(section.title)) || null;
     return readList(section.lines, category ?? subheading, chapter === "categories");
   });
-  return { rules: parts.flatMap(({ rules }) => rules), unread: parts.flatMap(({ unread }) => unread) };
+  return {
+    rules: parts.flatMap(({ rules }) => rules),
+    unread: parts.flatMap(({ unread }) => unread),
+  };
 }
 
 /** Our layout, with a rule on each line. A list that `isMixed` has other things too. */
@@ -115,7 +121,9 @@ function readList(lines: FileLine[], category: string | null, isMixed: boolean):
   const isSuspect = ({ text, name = "" }: FileLine): boolean =>
     EXAMPLE.test(text) || (!isMixed && (LIST_MARK.test(text) || name.includes("-")));
   return {
-    rules: lines.filter(isOne).map(({ name = "", value = "" }) => ({ id: name, category, text: value })),
+    rules: lines
+      .filter(isOne)
+      .map(({ name = "", value = "" }) => ({ id: name, category, text: value })),
     unread: lines.filter((line) => !isOne(line) && isSuspect(line)).map(({ number }) => number),
   };
 }
@@ -127,7 +135,8 @@ function toSections(markdown: string): Section[] {
     const [, hashes, title = ""] = /^(#+)\s*(.*)/.exec(text.trim()) ?? [];
     const [, name, value] = NAMED.exec(text.replace(LIST_MARK, "").trim()) ?? [];
     if (hashes) sections.push({ level: hashes.length, title, lines: [] });
-    else sections.at(-1)?.lines.push({ number: at + 1, text, name: name && normalizeId(name), value });
+    else
+      sections.at(-1)?.lines.push({ number: at + 1, text, name: name && normalizeId(name), value });
   }
   return sections;
 }
@@ -136,7 +145,8 @@ const isField = ({ name = "" }: FileLine): boolean => SHELL_FIELD.test(name);
 
 /** Outside a list, only an id with a hyphen and an example can tell a rule from a sentence. */
 const isRuleLine = (line: FileLine): boolean =>
-  line.name !== undefined && (LIST_MARK.test(line.text) || (line.name.includes("-") && EXAMPLE.test(line.text)));
+  line.name !== undefined &&
+  (LIST_MARK.test(line.text) || (line.name.includes("-") && EXAMPLE.test(line.text)));
 
 /** In a list with other things too, a line is a rule only if it has an example, or a plain id with a hyphen. */
 function isSurelyRule(line: FileLine): boolean {
@@ -154,14 +164,22 @@ function isShellRule({ level, title, lines }: Section): boolean {
 /** The shell version's layout: a heading for the rule, and bullets. The user may have added our lines under it. */
 function readShellRule({ title, lines: all }: Section, category: string | null): Parsed {
   const lines = all.filter((line) => !isSurelyRule(line));
-  const field = (...names: string[]): string | undefined => lines.find(({ name = "" }) => names.includes(name))?.value;
+  const field = (...names: string[]): string | undefined =>
+    lines.find(({ name = "" }) => names.includes(name))?.value;
   const [wrong, correct] = [field("wrong"), field("correct", "right")];
   const prose = lines
-    .filter(({ text, name = "" }) => LIST_MARK.test(text) && !/^(?:category|pt-calque|wrong|correct|right)$/.test(name))
+    .filter(
+      ({ text, name = "" }) =>
+        LIST_MARK.test(text) && !/^(?:category|pt-calque|wrong|correct|right)$/.test(name),
+    )
     .map((line) => (isField(line) ? (line.value ?? "") : line.text.replace(LIST_MARK, "")));
   const example = wrong && correct ? `${wrong} → ${correct}` : "";
   const sentences = [...prose, example].flatMap((text) => text.replaceAll("**", "").trim() || []);
   const text = sentences.map((sentence) => sentence.replace(/(?<![.!?])$/, ".")).join(" ");
-  const rule = { id: normalizeId(title), category: normalizeId(field("category") ?? "") || category, text };
+  const rule = {
+    id: normalizeId(title),
+    category: normalizeId(field("category") ?? "") || category,
+    text,
+  };
   return { rules: [rule, ...readList(all, category, true).rules], unread: [] };
 }

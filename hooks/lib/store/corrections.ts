@@ -20,7 +20,8 @@ type Match =
 const STORED = `select id, key, turn_id, wrong, correct, raw from notes where turn_id in (:id, :alias)
   order by turn_id <> :id`;
 const MOVE = "update notes set turn_id = :turn_id where id = :id";
-const KEEP_BULLET = "update notes set bullet_key = :bullet_key where id = :id and bullet_key is null";
+const KEEP_BULLET =
+  "update notes set bullet_key = :bullet_key where id = :id and bullet_key is null";
 const EXPLAIN =
   "update notes set explanation = :explanation where id = :id and explanation = '' and :explanation <> ''";
 const REPLACE_BULLET = `update or ignore notes set key = :key, wrong = :wrong, correct = :correct, raw = :raw,
@@ -57,7 +58,13 @@ export function storeCorrections(db: Database, turn: Turn, strays: Strays, sourc
           ? { key: guessKey(turn.id, correction), turn_id: null }
           : { key, turn_id: turn.id };
         const bullet_key = correction.bullet ? turnKey(turn.id, correction.bullet) : null;
-        const [id] = selectColumn<number>(db, INSERT, { ...turn, ...correction, ...identity, bullet_key, source });
+        const [id] = selectColumn<number>(db, INSERT, {
+          ...turn,
+          ...correction,
+          ...identity,
+          bullet_key,
+          source,
+        });
         if (id) added++;
         if (id && turn.guessed) addStray(strays, { ...turn, ...correction, id });
       }
@@ -77,10 +84,17 @@ function matchFinder(db: Database, turn: Turn, strays: Strays, givenKeys: Set<st
   return (key: string, correction: Correction): Match => {
     if (isForgotten(db, key)) return { kind: "forgotten" };
     const [same, ...others] = rowsByKey.get(key) ?? [];
-    if (same) return { kind: "same", row: same, doubles: others.filter((row) => row.turn_id !== same.turn_id) };
+    if (same)
+      return {
+        kind: "same",
+        row: same,
+        doubles: others.filter((row) => row.turn_id !== same.turn_id),
+      };
 
     // An earlier run may have seen only the bullet, or only the JSON, and the two may quote different words.
-    const twin = twinFinder(unmatched.filter((row) => isFromJson(row) !== isFromJson(correction)))(correction);
+    const twin = twinFinder(unmatched.filter((row) => isFromJson(row) !== isFromJson(correction)))(
+      correction,
+    );
     if (twin) return { kind: "twin", row: twin };
 
     const stray = !turn.guessed && takeStray(strays, turn, correction);
@@ -88,7 +102,9 @@ function matchFinder(db: Database, turn: Turn, strays: Strays, givenKeys: Set<st
 
     const { bullet, formerKeys = [] } = correction;
     const keys = possibleKeys({ ...turn, alias }, bullet ? [correction, bullet] : [correction]);
-    return { kind: [...keys, ...formerKeys].some((other) => isForgotten(db, other)) ? "forgotten" : "none" };
+    return {
+      kind: [...keys, ...formerKeys].some((other) => isForgotten(db, other)) ? "forgotten" : "none",
+    };
   };
 }
 
@@ -103,7 +119,8 @@ function improve(db: Database, turn: Turn, row: Stored, key: string, correction:
     execute(db, REPLACE_BULLET, { ...correction, key, id });
     row.raw = correction.raw;
   }
-  if (correction.bullet) execute(db, KEEP_BULLET, { id, bullet_key: turnKey(turn.id, correction.bullet) });
+  if (correction.bullet)
+    execute(db, KEEP_BULLET, { id, bullet_key: turnKey(turn.id, correction.bullet) });
   if (row.key) execute(db, EXPLAIN, { ...correction, id });
 }
 
@@ -140,7 +157,8 @@ function takeStray(strays: Strays, turn: Turn, pair: Pair): Stray | undefined {
   return stray;
 }
 
-export const isForgotten = (db: Database, key: string): boolean => exists(db, "forgotten where key = :key", { key });
+export const isForgotten = (db: Database, key: string): boolean =>
+  exists(db, "forgotten where key = :key", { key });
 
 export function markForgotten(db: Database, key: string): void {
   execute(db, "insert or ignore into forgotten (key) values (:key)", { key });

@@ -71,7 +71,10 @@ function prepare(db: Database, deadline: number): Database {
 function formatOf(db: Database): number {
   const [format = 0] = selectColumn<number>(db, "pragma user_version");
   if (format <= MIGRATIONS.length) return format;
-  throw codedError(NEWER_FORMAT, `written by a newer english-notes (format ${format}), so update it`);
+  throw codedError(
+    NEWER_FORMAT,
+    `written by a newer english-notes (format ${format}), so update it`,
+  );
 }
 
 function migrate(db: Database): void {
@@ -84,7 +87,8 @@ function migrate(db: Database): void {
   for (const file of databaseFiles(db.filename)) chmodSync(file, 0o600);
 }
 
-export const databaseFiles = (path: string): string[] => [path, `${path}-wal`, `${path}-shm`].filter(existsSync);
+export const databaseFiles = (path: string): string[] =>
+  [path, `${path}-wal`, `${path}-shm`].filter(existsSync);
 
 /** Takes the lock first. With db.transaction(), Bun 1.3.0 would leave the newest rows in the WAL file on close. */
 export function transact<T>(db: Database, work: () => T): T {
@@ -116,8 +120,11 @@ export const execute = (db: Database, sql: string, values: object): boolean =>
   db.query(sql).run(values as never).changes > 0;
 
 /** One row at a time, for results that may not fit in memory. */
-export const selectEach = <Row>(db: Database, sql: string, values: object = {}): IteratorObject<Row> =>
-  Iterator.from(db.query(sql).iterate(values as never) as Iterable<Row>);
+export const selectEach = <Row>(
+  db: Database,
+  sql: string,
+  values: object = {},
+): IteratorObject<Row> => Iterator.from(db.query(sql).iterate(values as never) as Iterable<Row>);
 
 /** The single values that the tool remembers. */
 type StateName = "wiped" | "reminded";

@@ -15,15 +15,20 @@ export interface KeyedRow extends Required<Pair> {
   rule_id: string | null;
 }
 
-const digest = (...parts: unknown[]): string => Bun.SHA256.hash(JSON.stringify(parts), "hex").slice(0, 32);
+const digest = (...parts: unknown[]): string =>
+  Bun.SHA256.hash(JSON.stringify(parts), "hex").slice(0, 32);
 
-const sidesOf = ({ wrong, correct }: Pair): string[] => [comparable(wrong ?? ""), comparable(correct ?? "")];
+const sidesOf = ({ wrong, correct }: Pair): string[] => [
+  comparable(wrong ?? ""),
+  comparable(correct ?? ""),
+];
 
 /** Two corrections are the same mistake if this is equal, whatever their turns. */
 export const mistakeOf = (pair: Pair): string => sidesOf(pair).join("\n");
 
 /** A correction's identity: (turn, wrong, correct). An older row may hold a secret, so the text is masked first. */
-export const turnKey = (turnId: string, pair: Pair): string => digest("turn", turnId, ...sidesOf(masked(pair)));
+export const turnKey = (turnId: string, pair: Pair): string =>
+  digest("turn", turnId, ...sidesOf(masked(pair)));
 
 /** Used in place of turnKey when the turn is unknown. */
 export const sessionKey = (session: string | null, pair: Pair): string =>
@@ -36,7 +41,8 @@ export function possibleKeys({ id, alias, session_id }: Turn, quotes: Pair[]): s
 }
 
 /** For a correction whose turn has only a made-up id, until the transcript shows the real one. */
-export const guessKey = (turnId: string, pair: Pair): string => digest("guess", turnKey(turnId, pair));
+export const guessKey = (turnId: string, pair: Pair): string =>
+  digest("guess", turnKey(turnId, pair));
 
 /** For a row of the shell version. Identical rows are numbered from 0. */
 export const shellKey = ({ ts, session_id, wrong, correct }: KeyedRow, copy: number): string =>

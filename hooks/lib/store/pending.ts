@@ -1,5 +1,14 @@
 // The turns that wait on disk while the database cannot take them, one file each.
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync } from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { absolutePath, causeOf, codeOf, databasePath, log, replaceFile } from "../files.ts";
 import { parseStored } from "../time.ts";
@@ -20,7 +29,8 @@ function isOurs(folder: string): boolean {
 }
 
 /** Named by content, so a turn that is read again at every Stop waits only once. */
-const fileName = (turn: Turn): string => `${parseStored(turn.ts).getTime()}-${Bun.hash(JSON.stringify(turn))}.json`;
+const fileName = (turn: Turn): string =>
+  `${parseStored(turn.ts).getTime()}-${Bun.hash(JSON.stringify(turn))}.json`;
 
 export function setAside(turns: Turn[]): void {
   const causes: string[] = [];

@@ -16,7 +16,8 @@ export function storeTurns(db: Database, turns: Turn[], source: Source): number 
       storeJudgements(db, turn);
     }
     // The payload stored this turn under another id. Delete that row.
-    if (turn.alias) execute(db, "delete from turns where id = :alias and id <> :id and words is null", turn);
+    if (turn.alias)
+      execute(db, "delete from turns where id = :alias and id <> :id and words is null", turn);
     added += storeCorrections(db, turn, strays, source);
   }
   return added;
@@ -24,7 +25,11 @@ export function storeTurns(db: Database, turns: Turn[], source: Source): number 
 
 /** A turn stays where it was first seen. But a fork's copy does not know where its prompt was typed. */
 function settlePlace(db: Database, turn: Turn): Turn {
-  const [row] = select<TurnRow>(db, "select project, folder, session_id from turns where id = :id", turn);
+  const [row] = select<TurnRow>(
+    db,
+    "select project, folder, session_id from turns where id = :id",
+    turn,
+  );
   const isElsewhere = row?.project && row.project !== turn.project;
   const wasResumed = isElsewhere && (row.session_id === turn.session_id || !turn.folder);
   if (turn.copied || row?.folder || wasResumed) {
@@ -35,12 +40,18 @@ function settlePlace(db: Database, turn: Turn): Turn {
   // A fork in another project stored this turn first. Move it to its own project.
   const move = { ...turn, before: row.project };
   execute(db, "update turns set project = :project where id = :id", move);
-  execute(db, "update notes set project = :project where turn_id = :id and project = :before", move);
+  execute(
+    db,
+    "update notes set project = :project where turn_id = :id and project = :before",
+    move,
+  );
   return turn;
 }
 
 const keep = (choose: "min" | "max", columns: string[]): string[] =>
-  columns.map((name) => `${name} = coalesce(${choose}(${name}, excluded.${name}), ${name}, excluded.${name})`);
+  columns.map(
+    (name) => `${name} = coalesce(${choose}(${name}, excluded.${name}), ${name}, excluded.${name})`,
+  );
 
 const MERGE_TURN = `insert into turns
   (id, ts, session_id, project, folder, main_folder, model, words, coached, attended, quiz) values
@@ -59,7 +70,8 @@ function storeJudgements(db: Database, { id, alias = id, ts, judgements = [] }: 
   for (const { rule, result } of judgements) {
     if (!result) continue;
     // The payload stored this answer under the turn's other id. Delete that row.
-    if (alias !== id) execute(db, "delete from answers where card = :card", { card: quizKey(alias, rule) });
+    if (alias !== id)
+      execute(db, "delete from answers where card = :card", { card: quizKey(alias, rule) });
     mergeAnswer(db, { card: quizKey(id, rule), ts, result, accepted: null, kind: "quiz" });
   }
 }
@@ -69,6 +81,7 @@ export function mergeAnswer(db: Database, answer: Answer): void {
   const sql =
     "insert or ignore into answers (card, ts, result, accepted, kind) values (:card, :ts, :result, :accepted, :kind)";
   execute(db, sql, { ...answer, kind: answer.kind ?? null });
-  const laterOnes = "answers where card = :card and ts > (select min(ts) from answers where card = :card)";
+  const laterOnes =
+    "answers where card = :card and ts > (select min(ts) from answers where card = :card)";
   if (answer.kind === "quiz") execute(db, `delete from ${laterOnes}`, answer);
 }

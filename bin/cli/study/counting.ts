@@ -1,9 +1,9 @@
 // Which turns are in the rate of mistakes, and which habits are no longer seen.
-import { isTeachable, type Rules } from "../../../hooks/lib/english/rules.ts";
-import type { Database } from "../../../hooks/lib/store/database.ts";
-import type { Filter } from "../../../hooks/lib/store/filter.ts";
-import { STUDY_DAYS } from "../../../hooks/lib/store/today.ts";
-import { DAY_MS, daysAgo, localDay, parseStored } from "../../../hooks/lib/time.ts";
+import { isTeachable, type Rules } from "#lib/english/rules.ts";
+import type { Database } from "#lib/store/database.ts";
+import type { Filter } from "#lib/store/filter.ts";
+import { STUDY_DAYS } from "#lib/store/today.ts";
+import { DAY_MS, daysAgo, localDay, parseStored } from "#lib/time.ts";
 import { type CountedTurn, countedTurns, rulesLastSeenBefore } from "../queries/rates.ts";
 import { toPeriods } from "./comparison.ts";
 import { totalOf } from "./verdict.ts";
@@ -14,11 +14,17 @@ const TOO_MANY_TO_MISS = 10;
 const GONE_BY_LUCK = 0.00001;
 
 /** The turns of the filter's project, oldest first. The `silent` ones stay out of the rate. */
-export function ratedTurns(db: Database, filter: Filter): Record<"turns" | "silent", CountedTurn[]> {
+export function ratedTurns(
+  db: Database,
+  filter: Filter,
+): Record<"turns" | "silent", CountedTurn[]> {
   const all = countedTurns(db, filter);
   const silent = silentTurns(all);
   const wanted = all.filter(({ inProject }) => inProject);
-  return { turns: wanted.filter((turn) => !silent.has(turn)), silent: wanted.filter((turn) => silent.has(turn)) };
+  return {
+    turns: wanted.filter((turn) => !silent.has(turn)),
+    silent: wanted.filter((turn) => silent.has(turn)),
+  };
 }
 
 /** The turns of a project, or of one month in it, that got no correction where the usual rate predicts many. */
@@ -27,23 +33,34 @@ function silentTurns(turns: CountedTurn[]): Set<CountedTurn> {
   const projects = [...Map.groupBy(turns, ({ project }) => project).values()];
   const months = projects.flatMap((group) => [...toPeriods(group, "month").values()]);
   const usual = totalOf(projects.filter(hasCorrection).flat());
-  const predicted = (group: CountedTurn[]): number => (totalOf(group).words * usual.errors) / Math.max(1, usual.words);
-  const isSilent = (group: CountedTurn[]): boolean => !hasCorrection(group) && predicted(group) >= TOO_MANY_TO_MISS;
+  const predicted = (group: CountedTurn[]): number =>
+    (totalOf(group).words * usual.errors) / Math.max(1, usual.words);
+  const isSilent = (group: CountedTurn[]): boolean =>
+    !hasCorrection(group) && predicted(group) >= TOO_MANY_TO_MISS;
   return new Set([...projects, ...months].filter(isSilent).flat());
 }
 
-export const between = (turns: CountedTurn[], { since, until }: Pick<Filter, "since" | "until">): CountedTurn[] =>
-  turns.filter(({ ts }) => (!since || ts >= since) && (!until || ts < until));
+export const between = (
+  turns: CountedTurn[],
+  { since, until }: Pick<Filter, "since" | "until">,
+): CountedTurn[] => turns.filter(({ ts }) => (!since || ts >= since) && (!until || ts < until));
 
 /** The same turns, with only this rule's mistakes as their errors. */
 export const underRule = (turns: CountedTurn[], rule: string): CountedTurn[] =>
   turns.map((turn) => ({ ...turn, errors: turn.rules.filter((id) => id === rule).length }));
 
 /** Real habits, the longest absence first. They were not seen in the days of the focus, so no rule is in both lists. */
-export function goneHabits(db: Database, rules: Rules): { rule: string; days: number; times: number }[] {
+export function goneHabits(
+  db: Database,
+  rules: Rules,
+): { rule: string; days: number; times: number }[] {
   return rulesLastSeenBefore(db, daysAgo(STUDY_DAYS)).flatMap(({ rule, last, times, share }) => {
     const daysBroken = new Set(times.map((ts) => localDay(parseStored(ts)))).size;
     if (!isTeachable(rule, rules) || share ** (daysBroken - 1) >= GONE_BY_LUCK) return [];
-    return { rule, days: Math.floor((Date.now() - parseStored(last).getTime()) / DAY_MS), times: times.length };
+    return {
+      rule,
+      days: Math.floor((Date.now() - parseStored(last).getTime()) / DAY_MS),
+      times: times.length,
+    };
   });
 }

@@ -1,8 +1,14 @@
 // `rules` lists every rule, and `rule` shows the mistakes under one.
-import { loadRules, localRulesPath, ownRuleIds, PORTUGUESE_WORD, RULE_FORM } from "../../../hooks/lib/english/rules.ts";
-import { mistakeOf } from "../../../hooks/lib/store/identity.ts";
-import { hitsByRule } from "../../../hooks/lib/store/today.ts";
-import type { Fix, Pair } from "../../../hooks/lib/turn.ts";
+import {
+  loadRules,
+  localRulesPath,
+  ownRuleIds,
+  PORTUGUESE_WORD,
+  RULE_FORM,
+} from "#lib/english/rules.ts";
+import { mistakeOf } from "#lib/store/identity.ts";
+import { hitsByRule } from "#lib/store/today.ts";
+import type { Fix, Pair } from "#lib/turn.ts";
 import { type Arguments, readFilter, readRuleId } from "../arguments.ts";
 import { showFix } from "../diff.ts";
 import { openHistory } from "../history.ts";
@@ -10,7 +16,18 @@ import { correctionsOfRule, storedRuleIds } from "../queries/reports.ts";
 import { changedWords } from "../study/clues.ts";
 import { describeRule } from "../study/lessons.ts";
 import { EXPLANATION, HITS, ID, PROJECT, printTable, type Row, SENTENCES, TIME } from "../table.ts";
-import { layOut, onTerminal, paint, plain, print, say, shellWord, terminalHeight, tilde, toJson } from "../terminal.ts";
+import {
+  layOut,
+  onTerminal,
+  paint,
+  plain,
+  print,
+  say,
+  shellWord,
+  terminalHeight,
+  tilde,
+  toJson,
+} from "../terminal.ts";
 import { printRows } from "./reports.ts";
 
 export function runRules({ flags }: Arguments): void {
@@ -45,7 +62,9 @@ export function runRule({ args: [typed = ""], flags }: Arguments): void {
   const rule = readRuleId(typed, rules, storedRuleIds(db));
   const rows = correctionsOfRule(db, { ...readFilter(db, flags), rule });
   const proposals = countProposals(rows);
-  const heading = [paint("bold", plain(rule)), plain(describeRule(rule, rules))].filter(Boolean).join(": ");
+  const heading = [paint("bold", plain(rule)), plain(describeRule(rule, rules))]
+    .filter(Boolean)
+    .join(": ");
   const isForAPerson = onTerminal() && !flags.json;
   if (isForAPerson && rows.length) {
     const listed = proposals.map(({ proposed, hits }) => `${plain(proposed)} (${hits})`).join(", ");
@@ -77,12 +96,16 @@ function entry(times: number, text: string, details: string): string[] {
 
 /** Every word once, with its latest sentence. */
 function printWords(heading: string, rows: Row[]): void {
-  const uses = rows.flatMap((row) => changedWords(row as Row & Pair).map((word) => ({ ...word, row })));
+  const uses = rows.flatMap((row) =>
+    changedWords(row as Row & Pair).map((word) => ({ ...word, row })),
+  );
   say(`${heading}\n`);
   for (const same of mostFirst(uses, ({ wrong }) => wrong)) {
     const [{ wrong, row }] = same as [Fix & { row: Row }];
     const fixes = [...new Set(same.map(({ correct }) => correct))].join(", ");
-    print(entry(same.length, showFix(wrong, fixes), `${plain(row.wrong)} (id ${row.id})`).join("\n"));
+    print(
+      entry(same.length, showFix(wrong, fixes), `${plain(row.wrong)} (id ${row.id})`).join("\n"),
+    );
   }
 }
 

@@ -1,12 +1,19 @@
 // The records that travel between machines, and how they merge. Every choice depends on the two values alone,
 // never on which is local, so machines agree whatever the order of their imports.
-import { NOVEL } from "../../../hooks/lib/english/rules.ts";
-import { isForgotten, markForgotten } from "../../../hooks/lib/store/corrections.ts";
-import { count, type Database, execute, select, selectEach, transact } from "../../../hooks/lib/store/database.ts";
-import { type KeyedRow, sessionKey, turnKey, wholeTurnKey } from "../../../hooks/lib/store/identity.ts";
-import { mergeAnswer, mergeTurn } from "../../../hooks/lib/store/turns.ts";
-import type { Fields } from "../../../hooks/lib/text.ts";
-import type { Answer, TurnRow } from "../../../hooks/lib/turn.ts";
+import { NOVEL } from "#lib/english/rules.ts";
+import { isForgotten, markForgotten } from "#lib/store/corrections.ts";
+import {
+  count,
+  type Database,
+  execute,
+  select,
+  selectEach,
+  transact,
+} from "#lib/store/database.ts";
+import { type KeyedRow, sessionKey, turnKey, wholeTurnKey } from "#lib/store/identity.ts";
+import { mergeAnswer, mergeTurn } from "#lib/store/turns.ts";
+import type { Fields } from "#lib/text.ts";
+import type { Answer, TurnRow } from "#lib/turn.ts";
 import { assignKeys, deleteForGood } from "./edits.ts";
 
 type Check = (value: unknown) => boolean;
@@ -89,7 +96,8 @@ export function takeSnapshot(db: Database): number {
 /** Sorted by content and without local ids, so two machines that agree write the same bytes. */
 export function* eachRecord(db: Database): Iterable<Fields> {
   for (const [type, { from, fields }] of Object.entries(RECORDS)) {
-    for (const row of selectEach<Fields>(db, `select ${Object.keys(fields)} from ${from}`)) yield { type, ...row };
+    for (const row of selectEach<Fields>(db, `select ${Object.keys(fields)} from ${from}`))
+      yield { type, ...row };
   }
 }
 
@@ -114,13 +122,19 @@ const CAPTURED: Column[][] = [
 ];
 
 /** Changes nothing unless every record arrives. */
-export async function mergeRecords(db: Database, records: AsyncIterable<ExportRecord>): Promise<Merged> {
+export async function mergeRecords(
+  db: Database,
+  records: AsyncIterable<ExportRecord>,
+): Promise<Merged> {
   // A temporary table on disk keeps memory flat, and the database unlocked while a slow pipe is read.
   db.run("pragma temp_store = file");
   db.run("create temp table staged (type text, json text)");
   db.run("begin");
   for await (const record of records) {
-    execute(db, "insert into staged values (:type, :json)", { type: record.type, json: JSON.stringify(record) });
+    execute(db, "insert into staged values (:type, :json)", {
+      type: record.type,
+      json: JSON.stringify(record),
+    });
   }
   db.run("commit");
 
@@ -132,7 +146,8 @@ export async function mergeRecords(db: Database, records: AsyncIterable<ExportRe
       execute(db, "replace into contract_changes values (:ts)", change);
     // Answers come before corrections, since forgetting a correction erases the text of its answers.
     for (const answer of staged<Answer>(db, "answer")) mergeAnswer(db, answer);
-    for (const turn of staged<TurnRow>(db, "turn")) mergeTurn(db, { ...turn, folder: null, main_folder: null });
+    for (const turn of staged<TurnRow>(db, "turn"))
+      mergeTurn(db, { ...turn, folder: null, main_folder: null });
     mergeCorrections(db, staged<Stored>(db, "correction"));
     eraseForgottenTurns(db);
     const erased = eraseForgotten(db);
@@ -165,7 +180,8 @@ function mergeCorrections(db: Database, corrections: Iterable<Stored>): void {
 function rank(correction: Stored, group: Column[]): string {
   const isWeak = (column: Column): boolean =>
     column === "turn_id" ? hookKey(correction) === correction.key : correction[column] === NOVEL;
-  const strength = (column: Column): number => (correction[column] === null ? 0 : isWeak(column) ? 1 : 2);
+  const strength = (column: Column): number =>
+    correction[column] === null ? 0 : isWeak(column) ? 1 : 2;
   return JSON.stringify(group.map((column) => [strength(column), correction[column]]));
 }
 
@@ -202,7 +218,8 @@ function eraseForgotten(db: Database): number {
 
 function eraseForgottenTurns(db: Database): void {
   for (const turn of select<{ id: string }>(db, "select id from turns")) {
-    if (isForgotten(db, wholeTurnKey(turn.id))) execute(db, "delete from turns where id = :id", turn);
+    if (isForgotten(db, wholeTurnKey(turn.id)))
+      execute(db, "delete from turns where id = :id", turn);
   }
 }
 

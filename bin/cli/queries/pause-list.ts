@@ -2,18 +2,21 @@
 import { Database } from "bun:sqlite";
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { causeOf, pausesPath, replaceFile } from "../../../hooks/lib/files.ts";
-import { covers, type Pause, readPauses } from "../../../hooks/lib/pauses.ts";
-import { waitForLocks } from "../../../hooks/lib/store/database.ts";
+import { causeOf, pausesPath, replaceFile } from "#lib/files.ts";
+import { covers, type Pause, readPauses } from "#lib/pauses.ts";
+import { waitForLocks } from "#lib/store/database.ts";
 
-export const activePauses = (): Pause[] => readPauses().filter((pause) => covers(pause, Date.now()));
+export const activePauses = (): Pause[] =>
+  readPauses().filter((pause) => covers(pause, Date.now()));
 
 /** Ends the active pauses that `shouldEnd` picks, and starts the `next` ones, in one write. */
 export function changePauses(shouldEnd: (pause: Pause) => boolean, ...next: Pause[]): void {
   mkdirSync(dirname(pausesPath()), { recursive: true });
   using _lock = holdLock(`${pausesPath()}.lock`);
   const now = Date.now();
-  const past = readPauses().map((pause) => (covers(pause, now) && shouldEnd(pause) ? { ...pause, until: now } : pause));
+  const past = readPauses().map((pause) =>
+    covers(pause, now) && shouldEnd(pause) ? { ...pause, until: now } : pause,
+  );
   replaceFile(pausesPath(), `${JSON.stringify([...past, ...next], null, 1)}\n`);
 }
 
@@ -25,6 +28,8 @@ function holdLock(path: string): Disposable {
     lock.run("begin immediate");
     return lock;
   } catch (error) {
-    throw new Error(`could not lock ${path}: ${causeOf(error)}. Delete it, and check that its folder is writable`);
+    throw new Error(
+      `could not lock ${path}: ${causeOf(error)}. Delete it, and check that its folder is writable`,
+    );
   }
 }

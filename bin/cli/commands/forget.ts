@@ -1,12 +1,28 @@
 // `forget` and `retag`, which change what is stored.
 import { isatty } from "node:tty";
-import { loadRules, localRulesPath, RULE_FORM } from "../../../hooks/lib/english/rules.ts";
-import { inProject } from "../../../hooks/lib/store/filter.ts";
-import { type Arguments, nameOf, readIds, readProject, readRuleId, UsageError, unknownProject } from "../arguments.ts";
+import { loadRules, localRulesPath, RULE_FORM } from "#lib/english/rules.ts";
+import { inProject } from "#lib/store/filter.ts";
+import {
+  type Arguments,
+  nameOf,
+  readIds,
+  readProject,
+  readRuleId,
+  UsageError,
+  unknownProject,
+} from "../arguments.ts";
 import { showFix } from "../diff.ts";
 import { openHistory } from "../history.ts";
 import { isYes, openPrompt } from "../prompt.ts";
-import { assertStored, correctionsWithIds, forget, idsMatching, idsUnder, repeatsOf, retag } from "../queries/edits.ts";
+import {
+  assertStored,
+  correctionsWithIds,
+  forget,
+  idsMatching,
+  idsUnder,
+  repeatsOf,
+  retag,
+} from "../queries/edits.ts";
 import { hasTraces, wipeTraces } from "../queries/traces.ts";
 import { plain, plural, say, tilde } from "../terminal.ts";
 
@@ -14,7 +30,8 @@ export async function runForget({ args, flags }: Arguments): Promise<void> {
   const scope = readProject(flags.project);
   const hasProject = scope.project !== null;
   const hasIds = args.length > 0;
-  if (hasProject === hasIds) throw new UsageError("forget needs either ids or --project, as in: forget 12 15");
+  if (hasProject === hasIds)
+    throw new UsageError("forget needs either ids or --project, as in: forget 12 15");
   const given = readIds(args);
   using db = openHistory({ wipe: false });
   if (hasTraces(db)) {
@@ -50,12 +67,19 @@ async function confirmed(question: string): Promise<boolean> {
 export function runRetag({ args: [typed = "", ...args], flags: { from } }: Arguments): void {
   const hasFrom = from !== undefined;
   const hasIds = args.length > 0;
-  if (hasFrom === hasIds) throw new UsageError("retag needs either ids or --from, as in: retag make-vs-do 12 15");
+  if (hasFrom === hasIds)
+    throw new UsageError("retag needs either ids or --from, as in: retag make-vs-do 12 15");
   const rules = loadRules();
-  const rule = readRuleId(typed, rules, [], ` (to add a rule, write "${RULE_FORM}" in ${tilde(localRulesPath())})`);
+  const rule = readRuleId(
+    typed,
+    rules,
+    [],
+    ` (to add a rule, write "${RULE_FORM}" in ${tilde(localRulesPath())})`,
+  );
   using db = openHistory();
   const ids = hasFrom ? idsUnder(db, from) : readIds(args);
-  if (!ids.length) throw new Error(`no mistake is stored or proposed under "${from}"; nothing was changed`);
+  if (!ids.length)
+    throw new Error(`no mistake is stored or proposed under "${from}"; nothing was changed`);
   assertStored(db, ids);
   retag(db, ids, rule, rules.get(rule)?.category ?? null);
   say(`Moved ${plural(ids.length, "mistake")} to ${plain(rule)}.`);
