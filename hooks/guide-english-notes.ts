@@ -1,4 +1,5 @@
-// The SessionStart and UserPromptSubmit hook. If anything is wrong, it says nothing and lets the prompt through.
+// The SessionStart and UserPromptSubmit hook. If anything is wrong, it says nothing and lets the
+// prompt through.
 import { readPayload } from "./lib/claude/payload.ts";
 import { causeOf, log } from "./lib/files.ts";
 import { guide } from "./lib/guide.ts";

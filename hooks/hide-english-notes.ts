@@ -1,5 +1,5 @@
 // The MessageDisplay hook: keeps the JSON comment off the screen.
-import { withoutComment } from "./lib/english/comment.ts";
+import { withoutComment } from "./lib/english/hiding.ts";
 
 // Stdin may never close.
 setTimeout(() => process.exit(0), 2000).unref();

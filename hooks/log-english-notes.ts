@@ -4,7 +4,12 @@ import { readPayload } from "./lib/claude/payload.ts";
 import { causeOf, log } from "./lib/files.ts";
 
 try {
-  await capture(await readPayload());
+  const payload = await readPayload();
+  capture(payload);
+  if (payload.event === "SessionEnd") {
+    const { renewBackup } = await import("./lib/store/backup.ts");
+    renewBackup();
+  }
 } catch (error) {
   log("error", causeOf(error));
 }

@@ -1,4 +1,5 @@
-// Whole-process times for docs/measurements.md. Name groups to run only those: hooks transcripts queries learning.
+// Whole-process times for docs/measurements.md. Name groups to run only those: hooks transcripts
+// queries learning.
 import { appendFileSync, statSync } from "node:fs";
 import { cpus } from "node:os";
 import { seededRandom } from "./support/random.ts";
@@ -58,7 +59,10 @@ function expectNotes(box, count) {
   if (stored !== count) throw new Error(`${stored} notes were stored, not ${count}`);
 }
 
-/** Turns of about 100 kB: attachments, 12 tool calls with results of skewed size, and notes on one turn in three. */
+/**
+ * Turns of about 100 kB: attachments, 12 tool calls with results of skewed size, and notes on one
+ * turn in three.
+ */
 function growTranscript(chat, bytes) {
   const random = seededRandom(chat.id);
   const code = (size) => 'const name = "value"; // a line of source code\n'.repeat(size / 47);
@@ -178,6 +182,34 @@ async function queries() {
   }
 }
 
+/** The pane's drill: from its start to the first question, and from an answer to the next. */
+async function drill(box) {
+  const times = { floor: [], first: [], next: [] };
+  for (let round = 0; round < 11; round++) {
+    times.floor.push((await measure(box, [process.execPath, box.path("empty.ts")])).ms);
+    let started = performance.now();
+    const child = box.spawn([CLI, "drill", "5"], {
+      env: { ENGLISH_NOTES_PANE: "1", NO_COLOR: "1" },
+    });
+    let out = "";
+    for await (const text of child.stdout.pipeThrough(new TextDecoderStream())) {
+      out += text;
+      if (!out.endsWith("\n> ")) continue;
+      const [, number] = /^(\d)\/5 /m.exec(out) ?? [];
+      if (number) times[number === "1" ? "first" : "next"].push(performance.now() - started);
+      child.stdin.write(out.includes("Again  ") ? "/quit\n" : "?\n");
+      child.stdin.flush();
+      out = "";
+      started = performance.now();
+    }
+  }
+  for (const [name, limit] of Object.entries({ first: 80, next: 5 })) {
+    const ratio = median(times[name]) / median(times.floor);
+    const figure = `${ratio.toFixed(1)}× (${median(times[name]).toFixed(0)} ms)`;
+    show(`drill, ${name} question`, figure, `${limit}×`, ratio <= limit);
+  }
+}
+
 /** Three years of heavy use: 20,000 turns, every fourth with two corrections. */
 async function learning() {
   const box = sandbox();
@@ -201,6 +233,7 @@ async function learning() {
     11,
   );
   await againstEmpty(box, "status, 20,000 turns", undefined, [CLI, "status"], undefined, 11);
+  await drill(box);
   const guide = [process.execPath, `${ROOT}/hooks/guide-english-notes.ts`];
   const event = (hook_event_name) => () =>
     JSON.stringify({ hook_event_name, source: "startup", prompt: "Please check the tests" });
@@ -237,7 +270,8 @@ async function transcripts() {
     (sum, chat) => sum + growTranscript(chat, (1024 * MB) / chats.length),
     0,
   );
-  // Real transcripts are long on disk. Left in flight, these would stall backfill's fsync calls and not grep.
+  // Real transcripts are long on disk. Left in flight, these would stall backfill's fsync calls and
+  // not grep.
   Bun.spawnSync(["sync"]);
   const [greps, runs] = [[], []];
   for (let round = 0; round < 5; round++) {
@@ -259,7 +293,8 @@ async function transcripts() {
   );
 }
 
-// Queries go last: building their data swells this process, and a child's peak memory starts from its parent's.
+// Queries go last: building their data swells this process, and a child's peak memory starts from
+// its parent's.
 const GROUPS = { hooks, transcripts, queries, learning };
 const asked = process.argv.slice(2);
 console.log(`Bun ${Bun.version}, ${cpus().length} × ${cpus()[0].model}`);

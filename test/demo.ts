@@ -1,4 +1,5 @@
-// Feeds invented conversations through the real hook, in a temporary HOME, and shows what the learner gets.
+// Feeds invented conversations through the real hook, in a temporary HOME, and shows what the
+// learner gets.
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { poisson, seededRandom } from "./support/random.ts";

@@ -1,17 +1,12 @@
-// What the user typed on the command line: first the words and flags, then the filters that they name.
-import { openPlace } from "#lib/claude/payload.ts";
-import {
-  isRule,
-  loadRules,
-  NOVEL,
-  normalizeId,
-  PORTUGUESE_WORD,
-  type Rules,
-} from "#lib/english/rules.ts";
+// What the user typed on the command line: first the words and flags, then the filters that they
+// name.
+import { currentPlace } from "#lib/claude/folders.ts";
+import { isRule, loadRules, NOVEL, PORTUGUESE_WORD, type Rules } from "#lib/english/rules.ts";
+import { normalizeId } from "#lib/english/rules-file.ts";
 import { absolutePath } from "#lib/files.ts";
 import { lastName, placeOf, type Scope } from "#lib/project.ts";
-import type { Database } from "#lib/store/database.ts";
 import { type Filter, inProject } from "#lib/store/filter.ts";
+import type { Database } from "#lib/store/sql.ts";
 import { DAY_MS, localDay, timestamp } from "#lib/time.ts";
 import { editDistance } from "./diff.ts";
 import { hasProject, knownProjects, storedRuleIds } from "./queries/reports.ts";
@@ -19,10 +14,11 @@ import { plain, tilde, warn } from "./terminal.ts";
 
 export const FLAGS = {
   json: ["", "print JSON"],
-  since: ["WHEN", "from 2026-03-14, 2026-03, 30d or 2w ago, or today"],
+  since: ["WHEN", "2026-03-14, 2026-03, 30d, 2w or today"],
   until: ["WHEN", "up to and including that date or month"],
   project: ["NAME", "only this project; a path covers its subfolders"],
   here: ["", "only sentences typed in exactly this folder"],
+  root: ["FOLDER", "with --here: use this folder while you are in it"],
   rule: ["ID", "only this rule"],
   short: ["", "one line, for Claude Code's status line"],
   focus: ["", "explain all your focus rules"],
@@ -64,8 +60,9 @@ export function parseArguments(words: string[]): Arguments {
 }
 
 function readValue(name: string, attached: string | undefined, rest: string[]): string | true {
-  if (!Object.hasOwn(FLAGS, name))
+  if (!Object.hasOwn(FLAGS, name)) {
     throw new UsageError(`unknown option --${name}${didYouMean(name, Object.keys(FLAGS), "--")}`);
+  }
   const [takes] = FLAGS[name as Flag];
   if (!takes && attached !== undefined) throw new UsageError(`--${name} takes no value`);
   if (!takes) return true;
@@ -75,8 +72,9 @@ function readValue(name: string, attached: string | undefined, rest: string[]): 
 }
 
 export function positiveInteger(text: string, what: string): number {
-  if (!/^0*[1-9]\d{0,14}$/.test(text))
+  if (!/^0*[1-9]\d{0,14}$/.test(text)) {
     throw new UsageError(`${what} must be a whole number above 0, not "${text}"`);
+  }
   return Number(text);
 }
 
@@ -97,7 +95,8 @@ export function readFilter(db: Database, flags: Flags): Filter {
   const scope = readProject(flags.project);
   const doubt = scope.project && unknownProject(db, scope);
   if (doubt) warn(doubt);
-  const here = flags.here ? (openPlace(process.cwd()).folder ?? process.cwd()) : null;
+  if (flags.root && !flags.here) throw new UsageError("--root goes only with --here");
+  const here = flags.here ? (currentPlace(flags.root).folder ?? process.cwd()) : null;
   return { ...inProject(scope), since, until, rule, here };
 }
 

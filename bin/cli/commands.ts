@@ -32,11 +32,11 @@ const GROUPS = {
     explain: {
       args: "[rule_id|id]",
       summary: "a rule's lesson, with your own mistakes",
-      flags: [...LISTING, "focus", "here"],
+      flags: [...LISTING, "focus", "here", "root"],
       example: "present-perfect",
     },
     progress: {
-      summary: "are you improving, and what to study",
+      summary: "your mistakes and your practice, by month",
       flags: [...REPORT, "weekly"],
       example: "--weekly",
     },
@@ -51,7 +51,7 @@ const GROUPS = {
     recent: {
       args: "[N=20]",
       summary: "the newest mistakes",
-      flags: [...REPORT, "here"],
+      flags: [...REPORT, "here", "root"],
       example: "--since today",
     },
     search: {
@@ -135,14 +135,26 @@ export const COMMANDS: Record<string, Command> = Object.assign({}, ...Object.val
 const findCommand = (name: string): Command | undefined =>
   Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
 
+/** Words that people try, and the command that each one means. */
+const MEANT: [typed: RegExp, command: string][] = [
+  [/^(?:words?|vocab\w*)$/, "rule portuguese-word"],
+  [/^(?:lessons?|learn|study)$/, "explain"],
+  [/^(?:practi[cs]e|quiz)$/, "drill"],
+];
+
+function suggestCommand(name: string): string {
+  const meant = MEANT.find(([typed]) => typed.test(name))?.[1];
+  return meant ? `; did you mean eng-stats ${meant}?` : didYouMean(name, Object.keys(COMMANDS));
+}
+
 export function checkUsage(name: string, { args, flags }: Arguments): asserts name is CommandName {
   const command = findCommand(name);
-  if (!command)
-    throw new UsageError(`unknown command "${name}"${didYouMean(name, Object.keys(COMMANDS))}`);
+  if (!command) throw new UsageError(`unknown command "${name}"${suggestCommand(name)}`);
   const stray = Object.keys(flags).find((flag) => !command.flags?.includes(flag as Flag));
   if (stray) throw new UsageError(`${name} does not take --${stray}`);
-  if (command.args?.startsWith("<") && !args.length)
+  if (command.args?.startsWith("<") && !args.length) {
     throw new UsageError(`${name} needs ${command.args}`);
+  }
   const extra = command.args?.includes("…") ? undefined : args[command.args ? 1 : 0];
   if (extra !== undefined) throw new UsageError(`${name} does not take "${extra}"`);
 }

@@ -15,7 +15,8 @@ const MOST_CELLS = 40_000;
 export function diff(before: string[], after: string[]): Edit[] {
   if (before.length * after.length <= MOST_CELLS) return smallestEdits(before, after);
   const shorter = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
+  let head = 0;
+  let tail = 0;
   while (head < shorter && before[head] === after[head]) head++;
   while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
   const edit = {
@@ -26,8 +27,8 @@ export function diff(before: string[], after: string[]): Edit[] {
   return edit.end > head || edit.added.length ? [edit] : [];
 }
 
-/** Keeps a longest common subsequence. */
-function smallestEdits(before: string[], after: string[]): Edit[] {
+/** Returns how long a subsequence the two lists have in common, from any two positions on. */
+function commonLengths(before: string[], after: string[]): (i: number, j: number) => number {
   const width = after.length + 1;
   const table = new Uint16Array((before.length + 1) * width);
   const commonFrom = (i: number, j: number): number => table[i * width + j] ?? 0;
@@ -37,17 +38,23 @@ function smallestEdits(before: string[], after: string[]): Edit[] {
       table[i * width + j] = before[i] === after[j] ? commonFrom(i + 1, j + 1) + 1 : skipOne;
     }
   }
+  return commonFrom;
+}
 
+/** Keeps a longest common subsequence. */
+function smallestEdits(before: string[], after: string[]): Edit[] {
+  const commonFrom = commonLengths(before, after);
   const edits: Edit[] = [];
   for (let i = 0, j = 0; i < before.length || j < after.length; i++, j++) {
-    const [start, addedStart] = [i, j];
+    const start = i;
+    const addedStart = j;
     while (before[i] !== after[j]) {
       const removes = i < before.length && commonFrom(i + 1, j) >= commonFrom(i, j + 1);
       if (removes) i++;
       else j++;
     }
-    if (i > start || j > addedStart)
-      edits.push({ start, end: i, added: after.slice(addedStart, j) });
+    const added = after.slice(addedStart, j);
+    if (i > start || added.length) edits.push({ start, end: i, added });
   }
   return edits;
 }

@@ -1,10 +1,11 @@
-// The formats of export. Ours is a header line and then one record per line, and only it can be imported.
-// CSV is for spreadsheets. Anki's file names no note type, since that name depends on the collection's language.
+// The formats of export. Ours is a header line and then one record per line, and only it can be
+// imported. CSV is for spreadsheets. Anki's file names no note type, since that name depends on the
+// collection's language.
 import { isUtf8 } from "node:buffer";
 import { causeOf } from "#lib/files.ts";
-import type { Database } from "#lib/store/database.ts";
 import type { Filter } from "#lib/store/filter.ts";
 import { cardKey, turnKey } from "#lib/store/identity.ts";
+import type { Database } from "#lib/store/sql.ts";
 import {
   type Fields,
   isFields,
@@ -22,10 +23,10 @@ import {
   isTime,
   RECORDS,
   takeSnapshot,
-} from "./queries/merge.ts";
+} from "./queries/records.ts";
 import { eachCorrection } from "./queries/reports.ts";
 import { loadCards, partsOf } from "./study/cards.ts";
-import { plain, plural, toJson } from "./terminal.ts";
+import { plain, toJson } from "./terminal.ts";
 
 const HEADER = { format: "english-notes", version: 3 };
 
@@ -34,43 +35,50 @@ export function* writeJsonl(db: Database): Iterable<string> {
   for (const record of eachRecord(db)) yield `${toJson(record)}\n`;
 }
 
-/** Throws at the first bad line, and names it. `onShort` hears what is wrong with a file that ends too soon. */
-export async function* readJsonl(
-  chunks: AsyncIterable<Buffer>,
-  onShort: (problem: string) => void,
-): AsyncGenerator<ExportRecord> {
+interface Export {
+  records: ExportRecord[];
+  /** How many more its header promised. Undefined until there is a header. */
+  missing?: number;
+}
+
+/** Throws at the first bad line, and names it. */
+export function readJsonl(bytes: Buffer): Export {
+  const read: Export = { records: [] };
   let number = 0;
-  let expected: number | undefined;
-  for await (const lines of readLines(chunks)) {
-    for (const line of lines) {
-      number++;
-      try {
-        const value = parseLine(line);
-        if (value === undefined) continue;
-        // Exports can be joined end to end.
-        if (expected === undefined || isHeader(value))
-          expected = Math.max(0, expected ?? 0) + recordsAfter(value);
-        else {
-          yield checkRecord(value);
-          expected--;
-        }
-      } catch (error) {
-        const hint =
-          line.terminated || expected === undefined ? "" : " (the file may be cut short)";
-        throw new Error(`line ${number}: ${causeOf(error)}${hint}`);
-      }
-    }
+  for (const line of readLines([bytes])) {
+    number++;
+    addLine(read, line, number);
   }
-  if (expected === undefined) onShort("is empty, so it was skipped");
-  else if (expected > 0)
-    onShort(`is cut short: it lacks ${plural(expected, "record")}. Export it again`);
+  return read;
+}
+
+function addLine(read: Export, line: Line, number: number): void {
+  try {
+    addValue(read, parseLine(line));
+  } catch (error) {
+    const mayBeCut = !line.terminated && read.missing !== undefined;
+    const hint = mayBeCut ? " (the file may be cut short)" : "";
+    throw new Error(`line ${number}: ${causeOf(error)}${hint}`);
+  }
+}
+
+function addValue(read: Export, value: unknown): void {
+  if (value === undefined) return;
+  // Exports can be joined end to end.
+  if (read.missing === undefined || isHeader(value)) {
+    read.missing = (read.missing ?? 0) + recordsAfter(value);
+  } else {
+    read.records.push(checkRecord(value));
+    read.missing = Math.max(0, read.missing - 1);
+  }
 }
 
 /** Undefined for a blank line. */
 function parseLine({ bytes, tooLong }: Line): unknown {
   if (tooLong) throw new Error(`over ${MAX_LINE_BYTES} bytes long`);
-  if (!isUtf8(bytes))
+  if (!isUtf8(bytes)) {
     throw new Error("not UTF-8; import takes only the JSON export, saved as UTF-8");
+  }
   const json = bytes.toString().trim();
   const value = parseJson(json);
   if (!json || value !== undefined) return value;
@@ -82,8 +90,9 @@ const isHeader = (value: unknown): value is Fields =>
 
 /** An older export does not say how many records follow. */
 function recordsAfter(value: unknown): number {
-  if (!isHeader(value) || !isCount(value.version))
+  if (!isHeader(value) || !isCount(value.version)) {
     throw new Error("not the header that eng-stats export writes");
+  }
   if (Number(value.version) > HEADER.version) {
     throw new Error(
       `written by a newer english-notes (export version ${value.version}), so update it`,
@@ -99,8 +108,9 @@ function checkRecord(value: unknown): ExportRecord {
   const record = value as ExportRecord & Pair;
   const { type } = record;
   for (const [name, isValid] of Object.entries(RECORDS[type].fields)) {
-    if (!isValid(record[name]))
+    if (!isValid(record[name])) {
       throw new Error(`the ${type}'s "${name}" is ${name in record ? "not valid" : "missing"}`);
+    }
   }
   // Only another program's rows can hold a time in another form.
   if (
@@ -134,7 +144,9 @@ export function* writeCsv(db: Database, filter: Filter): Iterable<string> {
   }
 }
 
-/** In a column, because before 25.07.3 Anki ignores a #deck header whose deck does not exist yet. */
+/**
+ * In a column, because before 25.07.3 Anki ignores a #deck header whose deck does not exist yet.
+ */
 const DECK = "English Notes";
 
 export function* writeAnki(db: Database, filter: Filter): Iterable<string> {
@@ -143,7 +155,8 @@ export function* writeAnki(db: Database, filter: Filter): Iterable<string> {
   for (const card of loadCards(db, filter)) {
     // Each correction keeps a note of its own, since Anki knows its schedule by that key.
     for (const part of partsOf(card)) {
-      const [key, { explanation, rule_id }] = [cardKey(part), part];
+      const key = cardKey(part);
+      const { explanation, rule_id } = part;
       if (written.has(key) || (filter.rule && rule_id !== filter.rule)) continue;
       written.add(key);
       const back = explanation ? `${card.correct} — ${explanation}` : card.correct;

@@ -25,7 +25,7 @@ const RUNNERS: Record<CommandName, () => Promise<Runner>> = {
   pause: async () => (await import("./commands/pause.ts")).runPause,
   resume: async () => (await import("./commands/pause.ts")).runResume,
   forget: async () => (await import("./commands/forget.ts")).runForget,
-  retag: async () => (await import("./commands/forget.ts")).runRetag,
+  retag: async () => (await import("./commands/retag.ts")).runRetag,
   export: async () => (await import("./commands/exchange.ts")).runExport,
   import: async () => (await import("./commands/exchange.ts")).runImport,
   backfill: async () => (await import("./commands/backfill.ts")).runBackfill,

@@ -1,4 +1,5 @@
-// Rows as a table. In a pipe it is plain and uncut. On a terminal it has bars, and sentences are stacked.
+// Rows as a table. In a pipe it is plain and uncut. On a terminal it has bars, and sentences are
+// stacked.
 import { markChanges } from "./diff.ts";
 import { onTerminal, paint, plain, print, say, terminalWidth } from "./terminal.ts";
 
@@ -41,9 +42,9 @@ export function printTable(columns: Column[], rows: Row[]): void {
   const filled = columns.map((column) => fill(column, rows));
   const room = terminalWidth() - filled.reduce((sum, { width }) => sum + width + GAP.length, 0);
   if (!onTerminal()) printAligned(filled, drawBars(columns, rows, 0));
-  else if (room < -GAP.length || columns.some(({ lead }) => lead))
+  else if (room < -GAP.length || columns.some(({ lead }) => lead)) {
     printStacked(filled, rows.length);
-  else printAligned(filled, drawBars(columns, rows, Math.min(LONGEST_BAR, room)));
+  } else printAligned(filled, drawBars(columns, rows, Math.min(LONGEST_BAR, room)));
 }
 
 function fill(column: Column, rows: Row[]): Filled {

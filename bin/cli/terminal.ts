@@ -6,7 +6,9 @@ import { codeOf, home } from "#lib/files.ts";
 
 export type Color = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
 
-export const onTerminal = (): boolean => isatty(1);
+/** Claude Code's pane talks to the drill through pipes, and wraps the lines itself. */
+export const inPane = (): boolean => process.env.ENGLISH_NOTES_PANE === "1";
+export const onTerminal = (): boolean => isatty(1) || inPane();
 export const terminalWidth = (): number => process.stdout.columns || 80;
 export const terminalHeight = (): number => process.stdout.rows || 24;
 export const inColor = (): boolean =>
@@ -39,10 +41,15 @@ export const plural = (count: number, noun: string): string =>
   `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** For a command that the user may copy. Another program may have stored any text as an id. */
-export const shellWord = (text: unknown): string =>
-  /^[\p{L}\d_-]+$/u.test(plain(text)) ? plain(text) : `'${plain(text).replaceAll("'", "'\\''")}'`;
+export function shellWord(text: unknown): string {
+  const word = plain(text);
+  const isSafe = /^(?:~\/)?[\p{L}\d_./-]+$/u.test(word);
+  return isSafe ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
 
-/** Returns false once the reader has gone, as after `| head`. console.log would hide a full disk. */
+/**
+ * Returns false once the reader has gone, as after `| head`. console.log would hide a full disk.
+ */
 export function write(text: string, fd = 1): boolean {
   let rest = Buffer.from(text);
   while (rest.length) {
@@ -60,10 +67,13 @@ export function write(text: string, fd = 1): boolean {
 export const print = (text = ""): void => void write(`${text}\n`);
 export const warn = (message: string): void => void write(`eng-stats: ${plain(message)}\n`, 2);
 
-/** The lines of some prose, wrapped on a terminal. The lead starts the first line and indents the others. */
+/**
+ * The lines of some prose, wrapped on a terminal. The lead starts the first line and indents the
+ * others.
+ */
 export function layOut(text: string, lead = ""): string[] {
   const indent = " ".repeat(Bun.stringWidth(lead));
-  const lines = onTerminal() ? wrap(text, terminalWidth() - indent.length) : [text];
+  const lines = isatty(1) ? wrap(text, terminalWidth() - indent.length) : [text];
   return lines.map((line, at) => (at ? indent : lead) + line);
 }
 

@@ -1,35 +1,19 @@
 // Our own files: where each one is, how it is written, and the log of what went wrong.
-import * as fs from "node:fs";
+
+import {
+  appendFileSync,
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { maskSecrets } from "./secrets.ts";
-
-// Bun adds the open project's .env to the environment, and that file must not steer us.
-const DOTENV = /^\.env(\.(development|production|test))?(\.local)?$/;
-/** The environment that the process started with. macOS has no such file. */
-const ORIGINAL = "/proc/self/environ";
-
-/** The value of a variable that the user or Claude Code set. */
-export function variable(name: string, original: string = ORIGINAL): string | undefined {
-  const value = process.env[name];
-  if (!value) return undefined;
-  // eng-stats starts Bun with this flag, and then Bun reads no .env.
-  if (process.execArgv.includes("--env-file=/dev/null")) return value;
-  const isInherited = fs.existsSync(original)
-    ? `\0${fs.readFileSync(original, "latin1")}`.includes(`\0${name}=`)
-    : !fs.readdirSync(".").some((file) => DOTENV.test(file) && mentions(file, name));
-  return isInherited ? value : undefined;
-}
-
-function mentions(file: string, name: string): boolean {
-  try {
-    // Reading a pipe would wait for ever.
-    return fs.statSync(file).isFile() && fs.readFileSync(file, "utf8").includes(name);
-  } catch {
-    // Bun could not read it either.
-    return false;
-  }
-}
 
 export const PACKAGE_ROOT: string = resolve(import.meta.dir, "../..");
 
@@ -40,28 +24,37 @@ export const absolutePath = (path: string, base = "."): string =>
   path.startsWith("~/") ? join(home(), path.slice(2)) : resolve(base, path);
 
 /** Where Claude Code keeps its settings, CLAUDE.md and transcripts. */
-export const configDir = (): string => absolutePath(variable("CLAUDE_CONFIG_DIR") ?? "~/.claude");
+export const configDir = (): string => absolutePath(process.env.CLAUDE_CONFIG_DIR || "~/.claude");
 
 // One learner has one history, so our own files ignore CLAUDE_CONFIG_DIR.
 export const databasePath = (): string =>
-  absolutePath(variable("ENGLISH_NOTES_DB") ?? "~/.claude/english-notes.db");
+  absolutePath(process.env.ENGLISH_NOTES_DB || "~/.claude/english-notes.db");
+export const backupPath = (): string => `${databasePath()}-backup`;
 export const logPath = (): string => absolutePath("~/.claude/english-notes.log");
 export const pausesPath = (): string => absolutePath("~/.claude/english-notes.pauses.json");
 export const pausedTurnsPath = (): string => absolutePath("~/.claude/english-notes.paused-turns");
 export const transcriptsFolder = (): string => join(configDir(), "projects");
 
 export const readIfPresent = (path: string, encoding: BufferEncoding = "utf8"): string =>
-  fs.existsSync(path) ? fs.readFileSync(path, encoding) : "";
+  existsSync(path) ? readFileSync(path, encoding) : "";
+
+export function setMode(path: string, mode: number): void {
+  try {
+    chmodSync(path, mode);
+  } catch {
+    // Some disks have no modes, such as a USB stick or a network share.
+  }
+}
 
 /** Writes a file in one step, so that nobody ever sees half of it. */
 export function replaceFile(path: string, content: string | Buffer, mode = 0o600): void {
   const draft = `${path}.${process.pid}.draft`;
   try {
-    fs.writeFileSync(draft, content, { mode: 0o600, flush: true });
-    fs.chmodSync(draft, mode);
-    fs.renameSync(draft, path);
+    writeFileSync(draft, content, { mode: 0o600, flush: true });
+    setMode(draft, mode);
+    renameSync(draft, path);
   } finally {
-    fs.rmSync(draft, { force: true });
+    rmSync(draft, { force: true });
   }
 }
 
@@ -77,18 +70,21 @@ export const codedError = (code: string, message: string): Error =>
 
 const MAX_LOG_BYTES: number = 256 * 1024;
 
-/** A "note" is a small problem of normal use, so doctor does not report it. Never log the user's sentences. */
+/**
+ * A "note" is a small problem of normal use, so doctor does not report it. Never log the user's
+ * sentences.
+ */
 export function log(level: "error" | "note", message: string): void {
   const path = logPath();
   const line = maskSecrets(message.slice(0, 2000)).replace(/\p{Cc}+/gu, " ");
   try {
-    fs.mkdirSync(dirname(path), { recursive: true });
-    fs.appendFileSync(path, `${new Date().toISOString().slice(0, 19)}Z ${level}: ${line}\n`, {
+    mkdirSync(dirname(path), { recursive: true });
+    appendFileSync(path, `${new Date().toISOString().slice(0, 19)}Z ${level}: ${line}\n`, {
       mode: 0o600,
     });
-    if (fs.statSync(path).size <= MAX_LOG_BYTES) return;
-    const newerHalf = fs.readFileSync(path).subarray(-MAX_LOG_BYTES / 2);
-    fs.writeFileSync(path, newerHalf.subarray(newerHalf.indexOf("\n") + 1));
+    if (statSync(path).size <= MAX_LOG_BYTES) return;
+    const newerHalf = readFileSync(path).subarray(-MAX_LOG_BYTES / 2);
+    writeFileSync(path, newerHalf.subarray(newerHalf.indexOf("\n") + 1));
   } catch {
     // There is nowhere left to report to.
   }

@@ -1,10 +1,15 @@
-// What Claude is told before it replies (the focus, and whether the notes are on), and the user's daily reminder.
-import { attendedNow, openPlace, type Payload, showsMessages } from "./claude/payload.ts";
+// What Claude is told before it replies, and the user's daily reminder.
+import { howToDrill } from "./claude/client.ts";
+import { newCursor } from "./claude/cursor.ts";
+import { foldersNow, homeAround, placesOf, startFolder } from "./claude/folders.ts";
+import { attendedNow, type Payload, showsMessages } from "./claude/payload.ts";
+import { readTurns } from "./claude/transcript.ts";
 import { loadRules } from "./english/rules.ts";
 import { countEnglishWords } from "./english/words.ts";
-import { causeOf, log, variable } from "./files.ts";
-import { isPaused, readPauses, rememberPaused } from "./pauses.ts";
-import { type Database, openIfPresent } from "./store/database.ts";
+import { causeOf, log } from "./files.ts";
+import { activePauses, isPaused, pausedTurns, rememberPaused } from "./pauses.ts";
+import { openIfPresent } from "./store/database.ts";
+import type { Database } from "./store/sql.ts";
 import { claimReminder, focusRules } from "./store/today.ts";
 
 interface HookAnswer {
@@ -24,49 +29,72 @@ const NOTES_OFF =
   "The reply has no English corrections and no english-notes comment. The user already knows this.";
 const FEWEST_WORDS = 3;
 
-/** Three of these still fit in 400 characters. Another program may have stored any text as an id. */
+/**
+ * Three of these still fit in 400 characters. Another program may have stored any text as an id.
+ */
 const PLAIN_ID = /^[\p{L}\d_-]{1,80}$/u;
 /** Short, because the session does not start until this hook ends. */
 const LOCK_WAIT_MS = 500;
 
-export function guide({
-  event,
-  source,
-  cwd,
-  promptId,
-  prompt = "",
-}: Payload): HookAnswer | undefined {
-  const tell = (text: string) => ({
-    hookSpecificOutput: { hookEventName: event, additionalContext: text },
-  });
-  const isScript = attendedNow() === 0;
-  const isInPause = isPaused(readPauses(), openPlace(cwd), Date.now());
-  const isQuiet = isScript || isInPause;
-  if (event === "UserPromptSubmit") {
-    // After Esc and a crash, no other hook sees this turn.
-    if (isInPause && promptId) rememberPaused(promptId);
-    if (isQuiet) return tell(NOTES_OFF);
-    return countEnglishWords(prompt) >= FEWEST_WORDS ? tell(NOTES_ON) : undefined;
-  }
-  if (event !== "SessionStart" || isScript) return undefined;
+export function guide(payload: Payload): HookAnswer | undefined {
+  if (payload.event === "UserPromptSubmit") return beforePrompt(payload);
+  return payload.event === "SessionStart" ? atStart(payload) : undefined;
+}
+
+function tell({ event }: Payload, additionalContext: string): HookAnswer {
+  return { hookSpecificOutput: { hookEventName: event, additionalContext } };
+}
+
+function beforePrompt(payload: Payload): HookAnswer | undefined {
+  const isInPause = isPausedHere(payload);
+  // After Esc and a crash, no other hook sees this turn.
+  if (isInPause && payload.promptId) rememberPaused(payload.promptId);
+  if (isInPause || attendedNow() === 0) return tell(payload, NOTES_OFF);
+  return countEnglishWords(payload.prompt) >= FEWEST_WORDS ? tell(payload, NOTES_ON) : undefined;
+}
+
+function atStart(payload: Payload): HookAnswer | undefined {
+  // A compaction in mid-turn drops the notice that came with the prompt.
+  const isCompaction = payload.source === "compact";
+  if (attendedNow() === 0) return isCompaction ? tell(payload, NOTES_OFF) : undefined;
+  const isInPause = isPausedHere(payload);
+  const isOff = isCompaction && (isInPause || pausedTurns().has(payload.promptId ?? ""));
+  const wantsReminder = showsMessages() && process.env.ENGLISH_NOTES_REMINDER !== "off";
 
   // The focus is given during a pause too, since the pause may end before the conversation does.
-  using db = openIfPresent({ waitMs: LOCK_WAIT_MS });
-  const focus = focusText(db);
-  const mayRemind =
-    !isQuiet &&
-    source !== "compact" &&
-    showsMessages() &&
-    variable("ENGLISH_NOTES_REMINDER") !== "off";
-  const systemMessage = mayRemind ? dailyReminder(db) : undefined;
-  return focus || systemMessage ? { ...(focus && tell(focus)), systemMessage } : undefined;
+  const { focus, reminder } = readToday(wantsReminder && !isInPause && !isCompaction);
+  const context = [focus, isOff ? NOTES_OFF : undefined].filter(Boolean).join("\n");
+  if (context) return { ...tell(payload, context), systemMessage: reminder };
+  return reminder ? { systemMessage: reminder } : undefined;
+}
+
+function isPausedHere({ cwd, transcript }: Payload): boolean {
+  const pauses = activePauses();
+  if (!pauses.length) return false;
+  const cursor = newCursor();
+  try {
+    // It may have been resumed from another folder, and only its transcript knows the first.
+    if (transcript && !homeAround(cwd, transcript)) readTurns(transcript, cursor, () => {}, "ends");
+  } catch {
+    // On a first prompt there is no file to read.
+  }
+  return isPaused(pauses, placesOf(foldersNow(cursor.folders, cwd, transcript), startFolder()));
+}
+
+/** A fault in the database must not cost the notice that the notes are off. */
+function readToday(mayRemind: boolean): { focus?: string; reminder?: string } {
+  try {
+    using db = openIfPresent({ waitMs: LOCK_WAIT_MS });
+    return { focus: focusText(db), reminder: mayRemind ? dailyReminder(db) : undefined };
+  } catch (error) {
+    log("error", causeOf(error));
+    return {};
+  }
 }
 
 function dailyReminder(db: Database): string | undefined {
   try {
-    return claimReminder(db)
-      ? "Today's English practice is waiting. In a terminal, run eng-stats drill"
-      : undefined;
+    return claimReminder(db) ? `Today's English practice is waiting. ${howToDrill()}` : undefined;
   } catch (error) {
     // A locked database must not cost the focus too.
     log("note", `no reminder: ${causeOf(error)}`);

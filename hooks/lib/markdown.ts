@@ -19,7 +19,10 @@ function readFence(line: string): Fence | undefined {
 const closes = ({ lead, marks, info }: Fence, open: Fence): boolean =>
   !info && !lead.trim() && lead.length < open.lead.length + 4 && marks.startsWith(open.marks);
 
-/** Returns a test to call on each line in order: is it part of a code block? An unclosed block runs to the end. */
+/**
+ * Returns a test to call on each line in order: is it part of a code block? An unclosed block runs
+ * to the end.
+ */
 export function fenceTracker(): (line: string) => boolean {
   let open: Fence | undefined;
   return (line) => {
@@ -33,29 +36,41 @@ export function fenceTracker(): (line: string) => boolean {
 
 /** For each line: is it in a code block that closes? Models nest blocks, and leave some open. */
 export function inClosedBlock(lines: string[]): boolean[] {
-  const open: (Fence & { at: number })[] = [];
-  const closingLineOf = new Map<number, number>();
-  for (const [at, line] of lines.entries()) {
-    const inner = open.at(-1);
-    const [, marks, info = ""] = (!inner && FENCE_AFTER_PROSE.exec(line)) || [];
-    const fence = marks ? { lead: "", marks, info } : readFence(line);
-    if (!fence) continue;
-    if (!inner) {
-      if (!isIndentedOrQuoted(line)) open.push({ ...fence, at });
-    } else if (closes(fence, inner)) {
-      closingLineOf.set(inner.at, at);
-      open.pop();
-    } else if (fence.info && fence.marks === inner.marks) {
-      // Only a language shows that a fence inside a block opens another.
-      open.push({ ...fence, at });
-    }
-  }
+  const closingLineOf = findClosingLines(lines);
   let fencedUntil = -1;
   return lines.map((_, at) => {
     fencedUntil = Math.max(fencedUntil, closingLineOf.get(at) ?? -1);
     return at <= fencedUntil;
   });
 }
+
+/** From the number of a block's first line to that of its last. */
+function findClosingLines(lines: string[]): Map<number, number> {
+  const open: (Fence & { at: number })[] = [];
+  const closingLineOf = new Map<number, number>();
+  for (const [at, line] of lines.entries()) {
+    const inner = open.at(-1);
+    const fence = inner ? readFence(line) : readOuterFence(line);
+    if (!fence) continue;
+    if (inner && closes(fence, inner)) {
+      closingLineOf.set(inner.at, at);
+      open.pop();
+    } else if (!inner || opensInside(fence, inner)) {
+      open.push({ ...fence, at });
+    }
+  }
+  return closingLineOf;
+}
+
+function readOuterFence(line: string): Fence | undefined {
+  if (isIndentedOrQuoted(line)) return undefined;
+  const [, marks, info = ""] = FENCE_AFTER_PROSE.exec(line) ?? [];
+  return marks ? { lead: "", marks, info } : readFence(line);
+}
+
+/** Only a language shows that a fence inside a block opens another. */
+const opensInside = ({ info, marks }: Fence, open: Fence): boolean =>
+  info !== "" && marks === open.marks;
 
 export const isIndentedOrQuoted = (line: string): boolean => /^(?: {4}| {0,3}[>\t])/.test(line);
 

@@ -4,8 +4,7 @@ import { appendFileSync } from "node:fs";
 import { causeOf, log, pausedTurnsPath, pausesPath, readIfPresent } from "./files.ts";
 import { isWithin, type Scope } from "./project.ts";
 import { isFields, label, parseJson } from "./text.ts";
-import { parseStored } from "./time.ts";
-import type { Place, Turn } from "./turn.ts";
+import type { Place, SeenTurn } from "./turn.ts";
 
 /** With no project, it is for every project. */
 export interface Pause extends Scope {
@@ -31,10 +30,19 @@ export function readPauses(): Pause[] {
 export const covers = ({ from, until }: Pause, time: number): boolean =>
   from <= time && time < (until ?? Infinity);
 
-export const isPaused = (pauses: Pause[], place: Place, time: number): boolean =>
-  pauses.some((pause) => covers(pause, time) && isWithin(place, pause));
+export const activePauses = (): Pause[] =>
+  readPauses().filter((pause) => covers(pause, Date.now()));
 
-/** Keeps a paused turn's id, because a fork or a backfill may later see it under another project. */
+export function isPaused(pauses: Pause[], places: Place[]): boolean {
+  return pauses.some((pause) => places.some((place) => isWithin(place, pause)));
+}
+
+export const pausedTurns = (): Set<string> =>
+  new Set(readIfPresent(pausedTurnsPath()).match(/\S+/g));
+
+/**
+ * Keeps a paused turn's id, because a fork or a backfill may later see it under another project.
+ */
 export function rememberPaused(id: string): void {
   try {
     appendFileSync(pausedTurnsPath(), `${id}\n`, { mode: 0o600 });
@@ -44,14 +52,14 @@ export function rememberPaused(id: string): void {
   }
 }
 
-/** Returns a test: was this turn's prompt sent during a pause? */
-export function pauseChecker(): (turn: Turn) => boolean {
+/** Returns a test: was this turn's prompt sent during a pause of one of these places? */
+export function pauseChecker(): (turn: SeenTurn, places: Place[]) => boolean {
   const pauses = readPauses();
-  const remembered = new Set(readIfPresent(pausedTurnsPath()).match(/\S+/g));
-  return (turn) => {
-    const { id, alias = id, time, ts, copied } = turn;
+  const remembered = pausedTurns();
+  return ({ id, alias = id, time, copied }, places) => {
     if (remembered.has(id) || remembered.has(alias)) return true;
-    if (!isPaused(pauses, turn, time ?? parseStored(ts).getTime())) return false;
+    const atThatTime = pauses.filter((pause) => covers(pause, time));
+    if (!isPaused(atThatTime, places)) return false;
     // A copy has the fork's project, which says nothing of where the prompt was typed.
     if (copied) return true;
     remembered.add(id);

@@ -1,8 +1,8 @@
-// Where a conversation was started: the project's name, and its folder on this machine.
-import { readFileSync, realpathSync } from "node:fs";
+// A project: its name, its folder on this machine, and what a name or a path covers.
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { home } from "./files.ts";
-import { maskSecrets } from "./secrets.ts";
+import { keyMask } from "./frozen-mask.ts";
 import { label } from "./text.ts";
 import type { Place } from "./turn.ts";
 
@@ -13,8 +13,17 @@ const CLAUDE_WORKTREE = /[/\\]\.claude[/\\]worktrees[/\\].*/;
 /** A git worktree has a file named .git, which points into its main checkout. */
 const GIT_LINK = /^gitdir: (.+?)(?:\/\.git)?\/worktrees\/[^/]+$/;
 
-export function placeOf(root: unknown): Place {
-  if (typeof root !== "string" || !root) return { project: null };
+/** A backfill asks for the same few folders at every turn. */
+const places = new Map<string, Place>();
+
+export function placeOf(root: string | null): Place {
+  if (!root) return { project: null };
+  const place = places.get(root) ?? findPlace(root);
+  places.set(root, place);
+  return place;
+}
+
+function findPlace(root: string): Place {
   // A worktree that Claude Code made has the name of the project that holds it.
   const project = lastName(root.replace(CLAUDE_WORKTREE, ""));
   if (!isAbsolute(root)) return { project };
@@ -24,11 +33,11 @@ export function placeOf(root: unknown): Place {
 }
 
 export const lastName = (path: string): string | null =>
-  label(maskSecrets(path.split(/[/\\]/).findLast(Boolean) ?? path));
+  label(keyMask(path.split(/[/\\]/).findLast(Boolean) ?? path));
 
 /** An accent has two forms in Unicode, and macOS often writes the other one. */
-const storable = (path: string): string | null => label(maskSecrets(path).normalize());
-export const isSameProject = (a: string | null, b: string | null): boolean =>
+const storable = (path: string): string | null => label(keyMask(path).normalize());
+const isSameProject = (a: string | null, b: string | null): boolean =>
   a?.normalize() === b?.normalize();
 
 /** Follows links. The folder itself may be gone. */
@@ -58,11 +67,38 @@ function checkoutOf(worktree: string): string | undefined {
   }
 }
 
-/** Whether a pause of this scope covers the place. A name stands for every folder of that name below the home. */
-export function isWithin(place: Place, { project, folder }: Scope): boolean {
+export function isInside(path: string, folder: string): boolean {
+  return `${path}/`.startsWith(join(folder, "/"));
+}
+
+/** Whether the scope is a path that no longer exists. It may have been moved. */
+export function isGone({ folder }: Scope): boolean {
+  return folder ? !existsSync(folder) && !existsSync(folder.normalize("NFD")) : false;
+}
+
+const pathsOf = ({ folder, main_folder }: Place): string[] =>
+  [folder, main_folder].filter((path) => typeof path === "string");
+
+/** A name stands for every folder of that name below the home, with all that is under it. */
+export function isUnderName(place: Place, name: string | null): boolean {
+  const top = realPath(home()).normalize();
+  const names = pathsOf(place).flatMap((path) => relative(top, path).split("/"));
+  return [place.project, ...names].some((other) => isSameProject(other, name));
+}
+
+/** Whether a pause of this scope covers the place. */
+export function isWithin(place: Place, scope: Scope): boolean {
+  const { project, folder } = scope;
   if (project === null) return true;
-  const paths = [place.folder, place.main_folder].filter((path) => typeof path === "string");
-  if (folder && paths.length) return paths.some((path) => `${path}/`.startsWith(join(folder, "/")));
-  const names = paths.flatMap((path) => relative(realPath(home()).normalize(), path).split("/"));
-  return [place.project, ...names].some((name) => isSameProject(name, project));
+  const paths = pathsOf(place);
+  if (!folder || !paths.length) return isUnderName(place, project);
+  // The folder may have moved, and left a link behind.
+  const target = placeOf(folder).folder ?? folder;
+  if (paths.some((path) => isInside(path, folder) || isInside(path, target))) return true;
+  return isGone(scope) && isUnderName(place, basename(folder));
+}
+
+export function isSameScope(a: Scope, b: Scope): boolean {
+  if (!a.folder || !b.folder) return !a.folder && !b.folder && isSameProject(a.project, b.project);
+  return placeOf(a.folder).folder === placeOf(b.folder).folder;
 }

@@ -1,45 +1,154 @@
-// Masks the tokens and passwords in a text, before it is stored or logged.
-import type { Fix, Pair } from "./turn.ts";
+// Masks the tokens and passwords in a text, before it is stored, logged or sent.
+// A secret is known by what stands before it. The less that says, the more its value must say.
+import { MASK, maskBearer, maskShapes } from "./frozen-mask.ts";
+import { isFields, parseJson } from "./text.ts";
 
-const TOKEN =
-  /\b(?:[spr]k[-_](?:ant|proj|live|test)[-_][\w-]{8,}|sk-[A-Za-z\d]{20}[\w-]*|(?:gh[pousr]|npm|hf|whsec)_[A-Za-z\d]{16}\w*|(?:github_pat_|glpat-|pypi-Ag|xox[a-z]-|xapp-|AIza|ya29\.)[\w-]{10,}|A[KS]IA[A-Z\d]{16}|eyJ[\w-]{8,}(?:\.[\w-]*){0,2})|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-"]*/g;
-const URL_PASSWORD = /(:\/\/[^\s:/@"]{0,256}:)[^\s/"]{1,256}(?=@)/g;
-const ASSIGNED = /((?:password|passwd|secret|token|(?:api|access|secret)_?key)=)[^\s&"\\]{6,}/gi;
-const BEARER = /\b([Bb]earer )(?=[A-Za-z]{0,40}[\d._])[\w.~+/=-]{16,}/g;
+/** Most texts have none of these, and need no closer look. */
+const ANY_SIGN = /pass|pwd|senha|secret|segredo|token|key|chave|basic| -[pau]|--user/i;
 
-export const MASK = "[secret]";
+const PASSWORD = "(?:pass(?:words?|wd|phrase|code)|senha|[_-]pwd|(?:db|[a-z]_)pass)";
+const TOKEN = "(?:secret|segredo|token|(?:api|access|secret|private)[ _-]?key|chave d[ae] api)";
+const KEY = "(?<!(?:primary|foreign|sort|partition|cache) )(?:key|chave)";
+const NAMED_KEY = "(?<!primary|foreign|sort|partition|cache)[_-]key";
+/** Not the verb, as in "make the tests pass:". */
+const PASS = String.raw`(?<!\b(?:tests?|checks?|build|ci|it|they|to|not|must|should) )\b(?:pass|pwd)`;
 
-/** Version 0.3 masked only these, and made its keys from the result. So these four patterns must not change. */
-export const maskTokens = (text: string): string =>
-  text
-    .replace(TOKEN, MASK)
-    .replace(URL_PASSWORD, `$1${MASK}`)
-    .replace(ASSIGNED, `$1${MASK}`)
-    .replace(BEARER, `$1${MASK}`);
+/** As in "the password for the admin user is". */
+const OWNER = String.raw`(?: (?:for|of|to|in|on|d[aeo]|n[ao])(?: \S{1,40}){1,3}?)?`;
+const IS =
+  "(?:['’]s|(?: it)? (?:is|are|was|(?:will|should|must) be|=|-?->|é|eh|e|era))(?: now| still)?:? ";
+const TO = " (?:to|as|with|para|pra|como) ";
+const COLON = `["']? *: *`;
+const EQUALS = `["']? *= *`;
+const QUOTE = "[\"'`“]";
+const PROGRAM = String.raw`\b(?:mysql\w*|mariadb|mongo\w*|sshpass|redis-cli|login)\b.{0,200}?`;
 
-const SECRET_NAME =
-  /pass(?:word|wd|phrase)|(?<![a-z])(?:db)?pass|_pwd|senha|secret|token|(?:api|access|secret)[_-]?key/;
-const QUOTED_VALUE = /(?<=["'`“])[^"'`”\\\n]{6,256}(?=["'`”])/;
-/** A mark at its end belongs to the sentence. */
-const BARE_VALUE = /[^\s"'`“\\][^\s"`\\]{4,}[^\s"'`”\\.,;:?)]/;
-const PASSWORD = new RegExp(
-  `((?:${SECRET_NAME.source})["']? *([=:]) *["'\`“]?)(${QUOTED_VALUE.source}|${BARE_VALUE.source})`,
-  "gi",
-);
+/** A file, an address, a variable, an algorithm, a size, a version or a date. */
+const TECHNICAL = [
+  /^(?:[(<]|[~.]{0,2}\/|\.env|\$\{?[A-Z_]+\}?$|#\d+$)|:\/\//,
+  /\.(?:[jt]sx?|json|ya?ml|toml|py|go|rs|java|rb|php|md|txt|env|pem|sh|sql|com|br)(?::\d+)*$/,
+  /^(?:sha|base|utf|aes|rsa|argon|oauth|pbkdf|[hr]s|ed)-?\d{1,5}(?:id|-[a-z]+)?$/i,
+  /^\d+\+?-?(?:bit|byte|char|character|digit|min|minute|hour|day|m|[kmg]b)s?$/i,
+  /^(?:v\d+(?:\.\d+)+|\d{4}-\d\d-\d\d)$/,
+];
+/** What comes after an option's name in a sentence about that option. */
+const ABOUT_AN_OPTION =
+  /^(?:-.*|.{0,5}|option|argument|parameter|instead|because|before|should|without|\w+n['’]t)$/i;
 
-export function maskSecrets(text: string): string {
-  return maskTokens(text).replace(PASSWORD, (whole, name: string, sign: string, value: string) => {
-    // As in "the token: expired again".
-    const isProse = sign === ":" && /^[\p{L}\p{M}'’ ]+$/u.test(value);
-    return isProse || value.startsWith(MASK) ? whole : name + MASK;
+type Test = (value: string) => boolean;
+
+const isTechnical: Test = (value) => TECHNICAL.some((form) => form.test(value));
+const isSet: Test = (value) => value.length >= 4 && !/^(?:true|false|null|none)$/i.test(value);
+const isOneWord: Test = (value) => isSet(value) && !/\s/.test(value);
+const isArgument: Test = (value) => !ABOUT_AN_OPTION.test(value);
+const isNoWord: Test = (value) =>
+  value.length >= 6 && /[^\p{L}\p{M}'’ !]/u.test(value) && !isTechnical(value);
+const isPassword: Test = (value) =>
+  /^\d{4,}$/.test(value) || (isNoWord(value) && /\d|[!@#$%^&*+=]./.test(value));
+const isRandom: Test = (value) =>
+  isPassword(value) && /^(?=.*\d)(?=.*[a-z])(?:.{16}|(?=.*[A-Z!@#$%^&*]).{8})/.test(value);
+
+/** What stands before a secret, and the test that its value must pass. */
+const FORMS: [before: string, test: Test][] = [
+  [`(?:${PASSWORD}|${TOKEN}|${NAMED_KEY})${EQUALS}`, isSet],
+  [`${PASS}${EQUALS}`, (value): boolean => isSet(value) && !isTechnical(value)],
+  [`(?:${PASSWORD}|${TOKEN})${COLON}`, isNoWord],
+  [`(?:${PASS}|${NAMED_KEY})${COLON}`, isPassword],
+  [`(?:${PASSWORD}|${TOKEN})_[a-z_]{1,30}${EQUALS}`, isPassword],
+  [`${PASSWORD}(?:${COLON}|${OWNER}${IS}|${TO})(?=${QUOTE})`, isOneWord],
+  [`(?:${PASSWORD}|${TOKEN}|${NAMED_KEY})${OWNER}(?:${IS}|${COLON})`, isPassword],
+  [`(?:${PASSWORD}(?:${OWNER}${TO}| )|${PASS}${IS})`, isPassword],
+  [`(?:${TOKEN}|${KEY})(?:${EQUALS}|${COLON}|${OWNER}${IS}|${TO}| )`, isRandom],
+  [String.raw`(?<!\S)(?=\S+ (?:is|as|é|como) (?:\w+ ){0,2}${PASSWORD}\b)`, isPassword],
+  [`--(?:[a-z]+-)?(?:${PASSWORD}|pass|${TOKEN}) +`, isArgument],
+  [
+    `${PROGRAM} -[pa] ?`,
+    (value): boolean => isArgument(value) && !/^[\d:]{1,5}(?::\d+)?$/.test(value),
+  ],
+  [String.raw`\bcurl\b.{0,200}? (?:-u|--user)[ =]?["']?[^\s:]{1,64}:`, isSet],
+  ["authorization: basic ", isArgument],
+];
+
+let patterns: { before: RegExp; test: Test }[] | undefined;
+
+/**
+ * All that is in quotes. Or else up to a space, without a last mark that belongs to the sentence.
+ */
+const VALUE = /(?<=(["'`])).{1,256}?(?=\1)|(?<=“)[^”\n]{1,256}|[^\s"`”]*[^\s"'`”.,;:?)]/y;
+const IN_QUERY = /[?&][\w-]*$/;
+const COUNT = /^(?:\d{1,7}k?|\d{1,3}(?:[.,_]\d{3}){1,2})$/i;
+
+interface Secret {
+  before: string;
+  value: string;
+}
+
+function secretAfter(text: string, { 0: before, index }: RegExpExecArray): Secret {
+  VALUE.lastIndex = index + before.length;
+  const value = VALUE.exec(text)?.[0] ?? "";
+  // In a URL's query, & starts the next parameter.
+  const isParameter = IN_QUERY.test(text.slice(Math.max(0, index - 40), index));
+  return { before, value: isParameter ? value.replace(/&[\w-]+=.*/, "") : value };
+}
+
+/** As in "the max token: 100000". */
+const isTokenCount = ({ before, value }: Secret): boolean =>
+  /^token/i.test(before) && COUNT.test(value);
+
+function findSecrets(text: string): Secret[] {
+  if (!ANY_SIGN.test(text)) return [];
+  patterns ??= FORMS.map(([before, test]) => ({
+    before: new RegExp(`${before}${QUOTE}?`, "gi"),
+    test,
+  }));
+  return patterns.flatMap(({ before, test }) => {
+    const candidates = [...text.matchAll(before)].map((match) => secretAfter(text, match));
+    return candidates.filter((secret) => test(secret.value) && !isTokenCount(secret));
   });
 }
 
-/** Text that is fit to store. */
-export const cleanText = (text: string, mask = maskSecrets): string =>
-  mask(text.trim().toWellFormed());
+const maskKnownShapes = (text: string): string => maskBearer(maskShapes(text));
 
-export const masked = ({ wrong, correct }: Pair, mask = maskSecrets): Fix => ({
-  wrong: cleanText(wrong ?? "", mask),
-  correct: cleanText(correct ?? "", mask),
-});
+/** `beside` are texts that may name a secret which this one only repeats. */
+export function maskSecrets(text: string, beside: string[] = []): string {
+  let masked = maskKnownShapes(text);
+  const secrets = [masked, ...beside.filter((other) => other !== text)].flatMap(findSecrets);
+  secrets.sort((a, b) => b.value.length - a.value.length);
+  for (const { before, value } of secrets) {
+    masked = masked.replaceAll(before + value, () => before + MASK);
+    // A plain word may be innocent in another place.
+    if (value.length >= 6 && isPassword(value)) masked = masked.replaceAll(value, MASK);
+  }
+  return masked;
+}
+
+/** The texts of a correction. The shell version's may lack any of them. */
+export type Texts = Partial<Record<"wrong" | "correct" | "explanation" | "raw", string | null>>;
+
+export const sentencesOf = ({ wrong, correct, explanation }: Texts): string[] =>
+  [wrong, correct, explanation].filter((text) => typeof text === "string");
+
+/** The same correction, with the secrets of each text masked in all of them. */
+export function maskCorrection<Some extends Texts>(correction: Some): Some {
+  const beside = sentencesOf(correction).filter((text) => ANY_SIGN.test(text));
+  const mask = (text: string): string => maskSecrets(text, beside);
+  const masked = { ...correction };
+  for (const name of ["wrong", "correct", "explanation"] as const) {
+    const text = correction[name];
+    if (typeof text === "string") masked[name] = mask(text);
+  }
+  if (typeof correction.raw === "string") masked.raw = maskRaw(correction.raw, mask);
+  return masked;
+}
+
+/** JSON is masked value by value, because an escape can hide where a secret starts or ends. */
+function maskRaw(raw: string, mask: (text: string) => string): string {
+  const fields = parseJson(raw);
+  if (!isFields(fields)) return mask(raw);
+  const masked = JSON.stringify(fields, (name, value) => {
+    if (typeof value !== "string") return value;
+    // A field's name can say that it holds a secret.
+    return mask(`${name}: ${value}`).slice(name.length + 2);
+  });
+  return masked === JSON.stringify(fields) ? raw : masked;
+}

@@ -18,6 +18,8 @@ export function parseJson(text: string): unknown {
 export const label = (value: unknown): string | null =>
   typeof value === "string" && value ? value.slice(0, 1000).toWellFormed() : null;
 
+export const tidy = (text: string): string => text.trim().toWellFormed();
+
 /** What stays the same when a model repeats a sentence. */
 export const comparable = (text: string): string => text.normalize().replace(/\s+/g, " ");
 
@@ -33,12 +35,18 @@ export const isWord = (token: string): boolean => /[\p{L}\p{N}]/u.test(token);
 /** A token without what a quote of it may change. */
 export const bare = (token: string): string => token.trim().toLowerCase().replaceAll("’", "'");
 
-/** Bare tokens with a space on each side. One text holds another if its outline includes the other's. */
+/**
+ * Bare tokens with a space on each side. One text holds another if its outline includes the
+ * other's.
+ */
 export const outline = (tokens: string[]): string => ` ${tokens.map(bare).join(" ")} `;
 
 // node:readline cannot tell us the offsets of lines, or limit their length.
 export interface Line {
-  /** Without the newline. Of a line that is too long, only the end. Use it before asking for more lines. */
+  /**
+   * Without the newline. Of a line that is too long, only the end. Use it before asking for more
+   * lines.
+   */
   bytes: Buffer;
   /** The offset of the next line. */
   end: number;
@@ -49,31 +57,27 @@ export interface Line {
 export const MAX_LINE_BYTES: number = 16 * 1024 * 1024;
 const NEWLINE = 10;
 
-/** Gives the lines chunk by chunk, since a wait for each line is slow. `offset` is where the first chunk starts. */
-export async function* readLines(
-  chunks: Iterable<Buffer> | AsyncIterable<Buffer>,
-  offset = 0,
-): AsyncGenerator<Line[]> {
+/** `offset` is where the first chunk starts. */
+export function* readLines(chunks: Iterable<Buffer>, offset = 0): Generator<Line> {
   let pieces: Buffer[] = [];
-  let [start, end] = [offset, offset];
+  let start = offset;
+  let end = offset;
   const isTooLong = (): boolean => end - start > MAX_LINE_BYTES;
-  for await (const chunk of chunks) {
-    const lines: Line[] = [];
+  for (const chunk of chunks) {
     let from = 0;
     for (let to = chunk.indexOf(NEWLINE); to >= 0; to = chunk.indexOf(NEWLINE, from)) {
       const piece = chunk.subarray(from, to);
       end += piece.length + 1;
       const bytes = pieces.length ? Buffer.concat([...pieces, piece]) : piece;
-      lines.push({ bytes, end, terminated: true, tooLong: isTooLong() });
+      yield { bytes, end, terminated: true, tooLong: isTooLong() };
       pieces = [];
       start = end;
       from = to + 1;
     }
-    yield lines;
     end += chunk.length - from;
     if (isTooLong()) pieces = pieces.slice(-1);
     pieces.push(Buffer.from(chunk.subarray(from)));
   }
-  if (end > start)
-    yield [{ bytes: Buffer.concat(pieces), end, terminated: false, tooLong: isTooLong() }];
+  if (end === start) return;
+  yield { bytes: Buffer.concat(pieces), end, terminated: false, tooLong: isTooLong() };
 }

@@ -7,7 +7,9 @@ export const timestamp = (ms: number): string =>
   new Date(ms).toISOString().slice(0, 19).replace("T", " ");
 
 /** With milliseconds, so that the later of two edits wins a merge. */
-export const preciseNow = (): string => new Date().toISOString().slice(0, 23).replace("T", " ");
+export const preciseTime = (ms: number): string =>
+  new Date(ms).toISOString().slice(0, 23).replace("T", " ");
+export const preciseNow = (): string => preciseTime(Date.now());
 
 export const parseStored = (ts: string): Date =>
   new Date(/\d:\d\d:[\d.]+$/.test(ts) ? `${ts}Z` : ts);
@@ -28,7 +30,9 @@ export function localMonth(date: Date): string {
   return `${date.getFullYear()}-${String(date.getMonth() + 1).padStart(2, "0")}`;
 }
 
-/** The stored time at which a day starts. Days go by the calendar, since one is not always 24 hours. */
+/**
+ * The stored time at which a day starts. Days go by the calendar, since one is not always 24 hours.
+ */
 export const midnight = (date: Date, daysLater = 0): string =>
   timestamp(new Date(date.getFullYear(), date.getMonth(), date.getDate() + daysLater).getTime());
 

@@ -8,7 +8,8 @@ export interface Fix {
 /** The same, where a side may be missing. */
 export type Pair = { wrong?: string | null; correct?: string | null };
 
-export interface Correction extends Fix {
+/** A correction as Claude wrote it. It may hold a secret, so it never reaches the disk. */
+export interface Note extends Fix {
   /** An id of the taxonomy, or `novel`. */
   rule_id: string;
   category: string | null;
@@ -18,9 +19,15 @@ export interface Correction extends Fix {
   raw: string;
   /** What its bullet quoted, if it had one. The JSON may quote other words. */
   bullet?: Fix;
-  /** If it has a secret: its quotes as version 0.3 masked them. The gate to the store turns them into keys. */
-  formerQuotes?: Fix[];
-  formerKeys?: string[];
+}
+
+/** A note with its keys made and its secrets masked. */
+export interface Correction extends Omit<Note, "bullet"> {
+  key: string;
+  /** The key that it would have with its bullet's words. */
+  bullet_key: string | null;
+  /** Every other key that it may have been forgotten under. */
+  otherKeys: string[];
 }
 
 /** What Claude said of an answer in the quiz of /english. */
@@ -30,7 +37,9 @@ export interface Judgement {
   result?: "right" | "missed";
 }
 
-/** Where a conversation was started. The folders belong to this machine, and are not exported. */
+/**
+ * The project where a prompt was typed. The folders belong to this machine, and are not exported.
+ */
 export interface Place {
   project: string | null;
   folder?: string | null;
@@ -38,8 +47,18 @@ export interface Place {
   main_folder?: string | null;
 }
 
-/** What is kept of every prompt, clean or not. Never its text. */
-export interface TurnRow extends Place {
+/** The paths that Claude Code gives for a conversation, at one moment. */
+export interface Folders {
+  /** The one that it is filed under: where it began, or where `/cd` took it. */
+  home: string | null;
+  /** The one that is open. It differs if the conversation was resumed from another folder. */
+  root: string | null;
+  /** The shell's, which follows Claude's `cd`. */
+  cwd: string | null;
+}
+
+/** What is known of every prompt, clean or not. Never its text. */
+interface Prompt {
   id: string;
   ts: string;
   session_id: string | null;
@@ -50,32 +69,38 @@ export interface TurnRow extends Place {
   coached: 0 | 1 | null;
   /** 0 if a script sent the prompt, 1 if a person surely did; null if nothing says. */
   attended: 0 | 1 | null;
-  /** 1 if the prompt answered a quiz, so its words are practice and not writing. */
-  quiz?: 1 | null;
-}
-
-/** One prompt and what Claude answered to it. */
-export interface Turn extends TurnRow {
-  /** `ts` in milliseconds, to tell which side of a pause it is on. */
-  time?: number;
-  /** The replies that may hold notes, until they are read into `corrections`. */
-  replies: string[];
-  corrections?: Correction[];
-  judgements?: Judgement[];
   /** What Stop payloads call this turn, where that is not its id. */
   alias?: string;
+  /** A fork copied it, so it first happened in another session. */
+  copied?: boolean;
+}
+
+/** One prompt and what Claude answered to it, as a transcript or a payload shows them. */
+export interface SeenTurn extends Prompt {
+  /** When the user last wrote in it, in milliseconds, to tell which side of a pause it is on. */
+  time: number;
+  folders: Folders;
+  /** The replies that may hold notes. */
+  replies: string[];
   /** Claude wrote something in reply. If not, nobody corrected the prompt. */
   answered?: boolean;
-  /** So far, the last reply stopped for a tool or was interrupted, so Claude has not come to its notes. */
+  /** The last reply stopped for a tool or was interrupted, so Claude has not come to its notes. */
   cutOff?: boolean;
   /** Claude presented a plan, and the notes come before that. */
   planned?: boolean;
   /** A timer sent the prompt again, as `/loop` does. The user typed it only once. */
   scheduled?: boolean;
-  /** A fork copied it, so it first happened in another session. */
-  copied?: boolean;
-  /** The payload named no turn, so `id` is a guess until the transcript shows the reply. */
-  guessed?: boolean;
+}
+
+export interface TurnRow extends Prompt, Place {
+  /** 1 in /english, where the words are practice and not normal writing. */
+  quiz?: 1 | null;
+}
+
+/** A turn that has passed the gate to the store. */
+export interface Turn extends TurnRow {
+  corrections: Correction[];
+  judgements: Judgement[];
 }
 
 export interface Answer {
@@ -83,7 +108,7 @@ export interface Answer {
   card: string;
   ts: string;
   result: "right" | "hinted" | "missed" | "skipped";
-  /** An answer that the user said was right too. Only earlier versions asked. */
+  /** What the user typed, if it was accepted though it is not the stored answer. */
   accepted: string | null;
   /** Null for the first answer in a drill. */
   kind: "again" | "quiz" | null;

@@ -1,14 +1,22 @@
-// `export FILE`, and who wins when two machines merge.
+// The backup that the hook keeps, and `export FILE`.
+
 import { expect, test } from "bun:test";
-import { existsSync, lstatSync, readFileSync, statSync, symlinkSync } from "node:fs";
-import { cardKey, turnKey } from "#lib/store/identity.ts";
-import { sandbox } from "../support/sandbox.ts";
-import { toLines, withNotes } from "../support/transcripts.ts";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+} from "node:fs";
+import { ROOT, sandbox } from "../support/sandbox.ts";
+import { daysAgo, withNotes } from "../support/transcripts.ts";
 
 test("export FILE keeps what the file held, through a link, for the user alone", async () => {
   const [box, fresh] = [sandbox(), sandbox()];
   box.write("real.jsonl", "");
-  box.write("real.jsonl.123.draft", "left by a killed export");
   symlinkSync("real.jsonl", box.path("mine.jsonl"));
   await box.say(withNotes("precious"));
   await fresh.say(withNotes("newer"));
@@ -17,10 +25,7 @@ test("export FILE keeps what the file held, through a link, for the user alone",
     await fresh.cli(["export"]),
     ["newer", "precious"],
   ]);
-  expect([
-    statSync(box.path("real.jsonl")).mode & 0o777,
-    existsSync(box.path("real.jsonl.123.draft")),
-  ]).toEqual([0o600, false]);
+  expect(statSync(box.path("real.jsonl")).mode & 0o777).toBe(0o600);
   expect(lstatSync(box.path("mine.jsonl")).isSymbolicLink()).toBe(true);
 
   const before = box.read("real.jsonl");
@@ -34,11 +39,14 @@ test("export FILE keeps what the file held, through a link, for the user alone",
 test.each([
   [["~/letter.txt"], 1, "Move it away, or choose another name"],
   [["~/.claude"], 1, "is not a file"],
+  [["/dev/stdout"], 1, "give no name"],
+  [["~/usb.jsonl"], 1, "a link to nothing"],
   [["~/no/mine.jsonl"], 1, "no such folder"],
   [["~/letter.txt", "--format", "csv"], 2, "only to stdout"],
 ])("export %j is refused", async (args, code, message) => {
   const box = sandbox();
   box.write("letter.txt", "Dear all\n");
+  symlinkSync("/unmounted/mine.jsonl", box.path("usb.jsonl"));
   expect(await box.attempt(["export", ...args])).toMatchObject({
     code,
     err: expect.stringContaining(message),
@@ -46,112 +54,125 @@ test.each([
   expect(box.read("letter.txt")).toBe("Dear all\n");
 });
 
-const HEADER = { format: "english-notes", version: 3 };
-const ts = "2026-03-01 10:00:00";
-const [EARLY, LATE] = ["2026-03-02 10:00:00.000", "2026-03-03 10:00:00.000"];
-const nulls = (names) => Object.fromEntries(names.split(" ").map((name) => [name, null]));
-const turn = (fields) => ({
-  type: "turn",
-  id: "t",
-  ts,
-  ...nulls("session_id project model words coached"),
-  ...fields,
-});
-const correction = (fields, pair = { wrong: "a", correct: "b" }) => ({
-  ...{ type: "correction", key: turnKey("t", pair), turn_id: "t", ts, ...pair },
-  ...nulls(
-    "session_id project rule_id category pt_calque explanation raw source retagged_at drilled_at box",
-  ),
-  ...fields,
+const backupOf = (box) => `${box.db}-backup`;
+const inBackup = (box) => readFileSync(backupOf(box), "latin1");
+const makeOld = (box) => utimesSync(backupOf(box), daysAgo(8), daysAgo(8));
+const finding = async (box, name) =>
+  JSON.parse((await box.attempt(["doctor", "--json"])).out).find(({ check }) => check === name);
+
+/** A conversation from its first turn to its end. Its transcript is then deleted. */
+async function converse(box, ...wrongs) {
+  const chat = box.session();
+  await box.hook(chat.turn(withNotes(...wrongs)));
+  await box.hook(chat.end);
+  rmSync(chat.file);
+}
+
+/** Runs the commands of one of doctor's fixes. */
+async function applyFix(box, name) {
+  const commands = (await finding(box, name)).fix.split("\n").slice(1);
+  const env = { PATH: `${ROOT}/bin:${box.env.PATH}` };
+  expect(await box.run(["sh", "-ec", commands.join("\n")], { env })).toMatchObject({ code: 0 });
+}
+
+test("the first copy comes when a conversation that stored something ends, and the next a week later", async () => {
+  const box = sandbox();
+  await converse(box);
+  await box.say(withNotes("first"));
+  expect(existsSync(backupOf(box))).toBe(false);
+  await converse(box);
+  expect([inBackup(box).includes("first"), statSync(backupOf(box)).mode & 0o777]).toEqual([
+    true,
+    0o600,
+  ]);
+  await converse(box, "second");
+  makeOld(box);
+  await box.say("Done.");
+  expect(inBackup(box)).not.toContain("second");
+  await converse(box);
+  expect(inBackup(box)).toContain("second");
 });
 
-/** Imports each record as a file of its own, in one command. */
-async function merged(...records) {
-  const box = sandbox();
-  box.write("empty.jsonl", "\n");
-  const files = records.map(
-    (record, at) => box.write(`${at}.jsonl`, toLines([HEADER, record])) ?? `${at}.jsonl`,
+/** Puts back an old page of one index. */
+async function tearAnIndex(box) {
+  const before = readFileSync(box.db);
+  await box.say(withNotes("newer"));
+  const [{ start }] = box.sql(
+    "select (rootpage - 1) * 4096 as start from sqlite_master where name = 'notes_by_time'",
   );
-  const { code, err } = await box.attempt(["import", "empty.jsonl", ...files], { cwd: box.home });
-  expect([code, err]).toEqual([0, "eng-stats: empty.jsonl is empty, so it was skipped\n"]);
-  return box;
+  const torn = readFileSync(box.db);
+  before.copy(torn, start, start, start + 4096);
+  box.write(box.db, torn);
 }
 
 test.each([
-  [
-    "the larger word count and flags",
-    turn({ words: 10, coached: 1, quiz: 1, attended: 1, model: "b" }),
-    turn({ words: 9, coached: 0, attended: 0, model: "a" }),
-  ],
-  [
-    "the earlier time and the smaller name",
-    turn({ project: "a", session_id: "a" }),
-    turn({ ts: LATE, project: "b", session_id: "b" }),
-  ],
-  [
-    "the later answer",
-    correction({ drilled_at: LATE, box: 1 }),
-    correction({ drilled_at: EARLY, box: 3 }),
-  ],
-  [
-    "any rule over novel",
-    correction({ rule_id: "false-friend" }),
-    correction({ rule_id: "novel" }),
-  ],
-  [
-    "a retag, even to novel",
-    correction({ rule_id: "novel", retagged_at: EARLY }),
-    correction({ rule_id: "used-to" }),
-  ],
-  [
-    "the later retag",
-    correction({ rule_id: "false-friend", retagged_at: LATE }),
-    correction({ rule_id: "used-to", retagged_at: EARLY }),
-  ],
-  ["the turn that a row was moved to", correction({ turn_id: "a" }), correction({})],
-])("in a merge, in either order, %s wins", async (_, { type, ...winner }, loser) => {
-  for (const records of [
-    [{ type, ...winner }, loser],
-    [loser, { type, ...winner }],
-  ]) {
-    expect(
-      (await merged(...records)).sql(`select * from ${type === "turn" ? "turns" : "notes"}`),
-    ).toMatchObject([winner]);
-  }
+  ["is junk", (box) => box.write(box.db, "junk".repeat(999))],
+  ["has a stale index", tearAnIndex],
+])(
+  "a database that %s replaces no backup or export, and doctor's commands restore it",
+  async (_, damage) => {
+    const box = sandbox("it's my home");
+    await converse(box, "precious");
+    await box.cli(["export", "~/mine.jsonl"]);
+    const before = [inBackup(box), box.read("mine.jsonl")];
+    await damage(box);
+    makeOld(box);
+    await converse(box, "meanwhile");
+    expect((await box.attempt(["export", "~/mine.jsonl"])).code).toBe(1);
+    expect([inBackup(box), box.read("mine.jsonl")]).toEqual(before);
+    await applyFix(box, "database");
+    expect([box.wrongs()[0], (await finding(box, "database")).status]).toEqual(["precious", "ok"]);
+  },
+);
+
+test("a new database does not replace a copy that has more, until doctor's command merges them", async () => {
+  const box = sandbox();
+  await converse(box, "precious");
+  rmSync(box.db);
+  makeOld(box);
+  await converse(box, "newer", "zebra");
+  await box.cli(["forget", "2"]);
+  expect(await finding(box, "backup")).toMatchObject({
+    status: "warn",
+    detail: expect.stringContaining("1 mistake"),
+  });
+  await applyFix(box, "backup");
+  expect([box.wrongs(), (await finding(box, "backup")).status]).toEqual([
+    ["newer", "precious"],
+    "ok",
+  ]);
 });
 
-test("an import counts what it adds and what it erases apart", async () => {
-  const [gone, added] = ["gone", "added"].map((wrong) =>
-    correction({}, { wrong, correct: "fixed" }),
-  );
-  const input = toLines([HEADER, added, { type: "forgotten", key: gone.key }]);
-  const out = await (await merged(gone)).cli(["import", "-"], { input });
-  expect(out).toBe("Added 1 mistake and 0 turns. Forgot 1 mistake.\n");
+test("forgotten text leaves the copy at once, also by an import, and the copy is still renewed", async () => {
+  const [box, other] = [sandbox(), sandbox()];
+  await converse(box, "zebra", "okapi", "kept");
+  await other.cli(["import", "-"], { input: await box.cli(["export"]) });
+  await box.cli(["forget", "1"]);
+  await other.cli(["forget", String(other.notes().find(({ wrong }) => wrong === "okapi").id)]);
+  await box.cli(["import", "-"], { input: await other.cli(["export"]) });
+  expect(inBackup(box)).not.toMatch(/zebra|okapi/);
+  expect(inBackup(box)).toContain("kept");
+  makeOld(box);
+  await converse(box, "newer");
+  expect(inBackup(box)).toContain("newer");
 });
 
-test("an accepted answer has the words of its whole turn, so it goes with any of them, in any order", async () => {
-  const [gone, kept] = ["zebra is slow", "is slow"].map((wrong) =>
-    correction({}, { wrong, correct: "fixed" }),
-  );
-  const answer = {
-    type: "answer",
-    card: cardKey(kept),
-    ts: LATE,
-    result: "right",
-    accepted: "zebra is late",
-  };
-  const forgotten = { type: "forgotten", key: gone.key };
-  const boxes = [
-    await merged(answer, gone, kept, forgotten),
-    await merged(answer, kept, gone, forgotten),
-  ];
-  // Here the answer arrives after the file was wiped.
-  boxes.push(await merged(kept, forgotten));
-  await boxes[2].cli(["import", "-"], { input: toLines([HEADER, answer, gone]) });
-  for (const box of boxes) {
-    expect([box.wrongs(), readFileSync(box.db, "latin1").includes("zebra")]).toEqual([
-      ["is slow"],
-      false,
-    ]);
+test("after the documented sync, no machine's file has forgotten text", async () => {
+  const [first, second] = [sandbox(), sandbox()];
+  const blocks = readFileSync(`${ROOT}/docs/data.md`, "utf8").match(/(?<=```sh\n).*?(?=```)/gs);
+  const script = blocks.find((block) => block.includes("$(hostname)"));
+  mkdirSync(first.path("Sync/english"), { recursive: true });
+  symlinkSync(first.path("Sync"), second.path("Sync"));
+  const sync = (box, name) =>
+    box.run(["sh", "-ec", script.replaceAll("$(hostname)", name)], {
+      env: { PATH: `${ROOT}/bin:${box.env.PATH}` },
+    });
+  await first.say(withNotes("zebra", "kept"));
+  for (const round of ["share", "forget"]) {
+    if (round === "forget") await first.cli(["forget", "1"]);
+    await sync(first, "first");
+    await sync(second, "second");
   }
+  expect(second.wrongs()).toEqual(["kept"]);
+  expect((await first.run(["grep", "-rl", "zebra", first.path("Sync")])).out).toBe("");
 });

@@ -1,6 +1,7 @@
+import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
-import { sandbox } from "../support/sandbox.ts";
+import { CLI, sandbox } from "../support/sandbox.ts";
 import { daysAgo, withNotes } from "../support/transcripts.ts";
 
 const cake = { wrong: "do a cake", correct: "make a cake", explanation: "make creates" };
@@ -44,10 +45,9 @@ test("a miss comes again at the end, on the next day and a week later, and the s
   expect(out).toMatch(
     /Again {2}do a cake\n>\n {2}- \[do\] a cake\n {2}\+ \[make\] a cake\n.*make creates\nRight.\n\n1 missed/,
   );
-  expect([box.notes()[0].box, await offered(box)]).toEqual([1, []]);
+  expect(await offered(box)).toEqual([]);
   letDaysPass(box, 1);
   expect(await drill(box, ["make"], "1")).toMatch(/Right.\n\n1 right.\n9 questions left today/);
-  expect(box.notes()[0].box).toBe(3);
   letDaysPass(box, 7);
   expect(await everyQuestion(box, "1")).toEqual(["do a cake"]);
 });
@@ -58,10 +58,7 @@ test("an old box 0 is a miss, so its card comes back once more", async () => {
   box.sql("update notes set box = 0, drilled_at = datetime('now', '-2 days')");
   await drill(box, ["make"], "1");
   letDaysPass(box, 7);
-  expect([results(box), await everyQuestion(box, "1")]).toEqual([
-    ["missed", "right"],
-    ["do a cake"],
-  ]);
+  expect([results(box), await everyQuestion(box, "1")]).toEqual([["right"], ["do a cake"]]);
 });
 
 test("a mistake made again in a real prompt is due again; one found in the past is not", async () => {
@@ -70,6 +67,7 @@ test("a mistake made again in a real prompt is due again; one found in the past 
   await drill(box, ["make a cake"]);
   await box.say(withNotes(cake), { at: daysAgo(5) });
   expect(await offered(box)).toEqual([]);
+  letDaysPass(box, 0.01);
   await box.say(withNotes(cake));
   expect(await offered(box)).toEqual(["do a cake"]);
 });
@@ -116,7 +114,7 @@ test("with no history the drill mixes the common rules, and with no answer it as
   expect(new Set(rules).size).toBeGreaterThan(4);
   expect(rules).not.toContain("then-vs-than");
   expect(await drill(box, [])).toEndWith(
-    "The drill needs a terminal. Open one, and run eng-stats drill.\n",
+    "The drill needs a terminal or a pane. In a terminal, run eng-stats drill.\n",
   );
   expect(await drill(box, ["/quit"])).toContain("Nothing answered.");
 });
@@ -216,12 +214,7 @@ test("overlapping corrections are one card, and every right answer that we show 
   await box.say(withNotes(...overlapping));
   const stored = box.notes();
   const whole = "it is slow when there are many rows";
-  for (const args of [
-    ["explain", "have-vs-there-is"],
-    ["explain", "1"],
-    ["progress"],
-    ["status"],
-  ]) {
+  for (const args of [["explain", "have-vs-there-is"], ["explain", "1"], ["status"]]) {
     expect(await box.cli(args), args.join(" ")).toContain(`${SLOW} → ${whole}`);
   }
   const anki = (await box.cli(["export", "--format", "anki"]))
@@ -234,7 +227,7 @@ test("overlapping corrections are one card, and every right answer that we show 
   expect(await offered(box, "--rule", "have-vs-there-is")).toEqual([SLOW]);
   const out = await drill(box, [overlapping[0].correct, whole], "1");
   expect(out).toMatch(/counts as a miss.*Again.*needs a subject.*have-vs-there-is.*Right/s);
-  expect(box.notes().map(({ box }) => box)).toEqual([1, 1]);
+  expect(box.notes()).toEqual(stored);
 });
 
 test("a joined card has one key, whatever the order of its corrections", async () => {
@@ -255,4 +248,31 @@ test("filters choose the cards", async () => {
   await box.say(withNotes("here"));
   expect(await offered(box, "--since", "2w", "--project", "shop")).toEqual(["here"]);
   expect(await drill(box, [], "--until", "2020-01")).toBe("No mistakes match.\n");
+});
+
+/** Starts a drill, and returns once it waits for the first answer. */
+async function openDrill(box) {
+  const drill = box.spawn([CLI, "drill", "1"]);
+  let out = "";
+  for await (const chunk of drill.stdout.values({ preventCancel: true })) {
+    out += Buffer.from(chunk);
+    if (out.includes("\n>")) break;
+  }
+  return drill;
+}
+
+test("a drill keeps its answer while another command holds the lock", async () => {
+  const box = sandbox();
+  await box.say(withNotes("slip"));
+  const drill = await openDrill(box);
+  using lock = new Database(box.db);
+  lock.run("begin immediate");
+  drill.stdin.write("slip fixed\n");
+  await drill.stdin.end();
+  await Bun.sleep(2200);
+  lock.run("rollback");
+  expect([await drill.exited, box.sql("select result from answers")]).toEqual([
+    0,
+    [{ result: "right" }],
+  ]);
 });

@@ -44,7 +44,7 @@ test("a rule with no lesson shows what there is", async () => {
     examples: [{ id: 1 }],
   });
   expect(await box.cli(["explain", "1"])).not.toContain("\x1b");
-  expect(await box.cli(["explain", "1"])).toEndWith("--rule '../../README'\n");
+  expect(await box.cli(["explain", "1"])).toEndWith("--rule ../../README\n");
 });
 
 test("with no focus it says where to look, and a bad name is an error", async () => {

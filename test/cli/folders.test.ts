@@ -7,7 +7,9 @@ import { promptLine, replyLine, withNotes } from "../support/transcripts.ts";
 const FOLDERS = ["code/acme", "code/acme/api", "code/acme-shop", "mine/acme", "fix", "fix/api"];
 const PAUSES = ".claude/english-notes.pauses.json";
 
-/** `fix` is a worktree of `code/acme`. Each folder has a turn, whose mistake is the folder's name. */
+/**
+ * `fix` is a worktree of `code/acme`. Each folder has a turn, whose mistake is the folder's name.
+ */
 function withFolders(box) {
   for (const folder of FOLDERS) mkdirSync(box.path(folder), { recursive: true });
   box.write("fix/.git", "gitdir: ../code/acme/.git/worktrees/fix\n");
@@ -49,7 +51,7 @@ test("a name is the project's in a report, and every folder of that name below t
   for (const name of ["acme", "home"]) await box.cli(["pause", "--project", name]);
   await writeEverywhere();
   expect(box.wrongs()).toEqual(["code/acme-shop"]);
-  await box.cli(["resume"]);
+  for (const name of ["acme", "home"]) await box.cli(["resume", "--project", name]);
   await writeEverywhere();
   const found = await box.json(["recent", "--project", "acme"]);
   expect(found.map(({ wrong }) => wrong).sort()).toEqual(["code/acme", "mine/acme"]);
@@ -66,17 +68,6 @@ test.skipIf(lacks("git"))("Claude is told of a pause in a real worktree", async 
     { env: { CLAUDE_PROJECT_DIR: `${box.root}/beside` } },
   );
   expect(out).toContain("English Notes are off");
-});
-
-test("resume by path ends a pause that has only a name, and spares another folder's", async () => {
-  const box = sandbox();
-  box.write(PAUSES, JSON.stringify([{ project: "acme", from: 1, until: null }]));
-  expect(await box.cli(["pause", "--project", "~/mine/acme"])).toMatch(
-    /paused in acme .*paused in ~\/mine\/acme /s,
-  );
-  expect(await box.cli(["resume", "--project", "~/code/acme"])).toBe(
-    "English Notes are on again in ~/code/acme.\nEnglish Notes are paused in ~/mine/acme until you run eng-stats resume.\n",
-  );
 });
 
 test("a pause that cannot take its lock names the lock", async () => {
@@ -133,13 +124,16 @@ test.each([
 
 test("backfill does not move a turn of a conversation that was resumed in another folder", async () => {
   const box = sandbox();
-  await box.hook(box.session().turn(withNotes("mine")), {
-    env: { CLAUDE_PROJECT_DIR: "/code/zoo" },
-  });
+  const chat = box.session();
+  chat.turn("", { flushed: false });
+  const stop = { ...chat.turn(withNotes("mine"), { cwd: "/code/zoo" }), cwd: "/code/zoo" };
+  await box.hook(stop, { env: { CLAUDE_PROJECT_DIR: "/code/zoo" } });
   for (const folder of ["/code/zoo", null]) {
     box.sql("update turns set folder = ?", folder);
     await box.cli(["backfill"]);
-    expect(box.sql("select project, folder from turns")).toEqual([{ project: "zoo", folder }]);
+    expect(box.sql("select project, folder from turns")).toEqual([
+      { project: "zoo", folder: "/code/zoo" },
+    ]);
   }
 });
 
@@ -159,4 +153,60 @@ test("--here shows only sentences from exactly this folder, under the focus of t
     expect([out.includes("okapi"), out.includes("zebra")], args.join(" ")).toEqual([true, false]);
   }
   expect(await box.cli(["explain", "--focus", "--here"])).toContain("used-to:");
+});
+
+test("a turn keeps the folder that the hook saw, when its transcript gives another of that name", async () => {
+  const box = sandbox();
+  const stop = box.session(undefined, "/code/api/api").turn(withNotes("mine"));
+  await box.hook(
+    { ...stop, transcript_path: undefined },
+    { env: { CLAUDE_PROJECT_DIR: "/code/api/api" } },
+  );
+  box.sql("update turns set folder = '/code/api/api/v2/api'");
+  await box.cli(["backfill"]);
+  expect(box.sql("select folder from turns")).toEqual([{ folder: "/code/api/api/v2/api" }]);
+});
+
+test("a path does not cover the same path under another folder", async () => {
+  const box = sandbox();
+  for (const project of ["/code/acme", "/backup/code/acme"])
+    await box.say(withNotes(project), { project });
+  await box.cli(["forget", "--project", "/code/acme"]);
+  expect(box.wrongs()).toEqual(["/backup/code/acme"]);
+});
+
+const runAdvice = (box, out) => box.cli(/eng-stats (forget [\d ]+)$/m.exec(out)[1].split(" "));
+
+test("forget by path keeps a namesake with no folder, and gives the command for it", async () => {
+  const [box, other] = [sandbox(), sandbox()];
+  await other.say(withNotes("imported"), { project: "/mine/api" });
+  await box.cli(["import", "-"], { input: await other.cli(["export"]) });
+  await box.say(withNotes("sure"), { project: "/acme/api" });
+  const out = await box.cli(["forget", "--project", "/acme/api"]);
+  expect([box.wrongs(), box.sql("select id from turns").length]).toEqual([["imported"], 1]);
+  expect(out).toContain("Still stored: 1 mistake");
+  expect(await box.attempt(["forget", "--project", "/acme/api"])).toMatchObject({
+    code: 1,
+    out: expect.stringContaining("forget 1"),
+  });
+  await runAdvice(box, out);
+  expect(box.wrongs()).toEqual([]);
+});
+
+test("forget by name gives the command for its subfolders and worktrees", async () => {
+  const box = sandbox();
+  await withFolders(box)();
+  const out = await box.cli(["forget", "--project", "acme"]);
+  expect(out).toContain("Still stored: 3 mistakes from subfolders or worktrees of acme");
+  await runAdvice(box, out);
+  expect(box.wrongs()).toEqual(["code/acme-shop"]);
+});
+
+test("--root counts only while the current folder is inside it", async () => {
+  const box = sandbox();
+  mkdirSync(`${box.project}/backend`);
+  await box.say(withNotes("of the shop"));
+  const found = async (cwd) =>
+    (await box.json(["recent", "--here", "--root", box.project], { cwd })).length;
+  expect([await found(`${box.project}/backend`), await found(box.home)]).toEqual([1, 0]);
 });

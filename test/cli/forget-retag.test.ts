@@ -3,7 +3,7 @@ import { expect, test } from "bun:test";
 import { readdirSync, readFileSync } from "node:fs";
 import { sandbox } from "../support/sandbox.ts";
 import { makeShellDatabase } from "../support/shell-database.ts";
-import { withNotes } from "../support/transcripts.ts";
+import { bullet, comment, correction, replyLine, withNotes } from "../support/transcripts.ts";
 
 const filesHolding = (box, text) =>
   readdirSync(box.path(".claude")).filter(
@@ -138,3 +138,24 @@ test("a retag takes the category of its rule, or none, and holds when the JSON c
     { rule_id: "make-vs-do", category: "collocation" },
   ]);
 });
+
+const BULLET = `## English Notes\n${bullet(correction({ wrong: "zebra do it", correct: "zebra does it" }))}`;
+const JSON_TWIN = comment(
+  JSON.stringify([correction({ wrong: "the zebra do it now", correct: "the zebra does it now" })]),
+);
+
+test.each([
+  ["bullet", BULLET, [JSON_TWIN, BULLET]],
+  ["JSON", `${BULLET}\n\n${JSON_TWIN}`, [BULLET]],
+])(
+  "a correction forgotten in the words of its %s does not return in the other's",
+  async (_, seen, written) => {
+    const box = sandbox();
+    const chat = box.session();
+    await box.hook(chat.turn(seen, { flushed: false }));
+    await box.cli(["forget", "1"]);
+    chat.add(...written.map((text) => replyLine(text)));
+    await box.cli(["backfill"]);
+    expect(box.wrongs()).toEqual([]);
+  },
+);

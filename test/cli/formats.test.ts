@@ -1,4 +1,5 @@
-// The fixtures are what released versions wrote. Never regenerate them; add one for each new format.
+// The fixtures are what released versions wrote. Never regenerate them; add one for each new
+// format.
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { ROOT, sandbox } from "../support/sandbox.ts";
@@ -64,6 +65,7 @@ test.each([
 test.each([
   ["a format 3 database opens", (box) => box.write(box.db, fixture("format-3.db"))],
   ["a format 4 database opens", (box) => box.write(box.db, fixture("format-4.db"))],
+  ["a format 5 database opens", (box) => box.write(box.db, fixture("format-5.db"))],
   [
     "a version 3 export imports",
     (box) => box.cli(["import", `${ROOT}/test/fixtures/export-3.jsonl`]),

@@ -30,7 +30,7 @@ test("counts English words, clean prompts too, and only errors that say somethin
   chat.turn(withNotes(...mistakes(2), ...minor), { prompt: words(20), at });
   chat.turn("Feito.", { prompt: "Você pode rodar os testes?", at });
   await box.cli(["backfill"]);
-  const row = { prompts: 2, words: 50, errors: 2, per_100_words: 4 };
+  const row = { prompts: 2, words: 50, errors: 2, per_100_words: 4, questions: 0, right: 0 };
   expect(await box.json(["progress", "--project", "shop"])).toMatchObject({
     months: [{ month: "2026-03", ...row }],
     verdict: "not enough data",
@@ -57,12 +57,14 @@ test("counts only conversations that had the contract, and says what it left out
   await box.hook(stop);
   expect((await box.json(["progress"])).months).toMatchObject([{ prompts: 1, words: 4 }]);
   expect(await box.cli(["progress"])).toContain(
-    "Left out of the rate: 1 mistake from scripts, from prompts of over 80 words",
+    "Left out of the rate: 1 mistake from practice in /english, scripts",
   );
 });
 
-/** Spreads the corrections and the words over ten days from `start`, in prompts of at most 50 words. */
-function writeOver(box, start, notes, total, { project, apart = 86_400_000 } = {}) {
+/**
+ * Spreads the corrections and the words over ten days from `start`, in prompts of at most 50 words.
+ */
+function writeOver(box, start, notes, total, { project, model, apart = 86_400_000 } = {}) {
   const chat = box.session(undefined, project);
   chat.turn("Ready.", { prompt: "", at: new Date(start) });
   chat.add(instructions(comment("[]")));
@@ -70,7 +72,11 @@ function writeOver(box, start, notes, total, { project, apart = 86_400_000 } = {
   for (let n = 0; n < prompts; n++) {
     const share = notes.filter((_, at) => at % prompts === n);
     const at = new Date(new Date(start).getTime() + (n % 10) * apart);
-    chat.turn(share.length ? withNotes(...share) : "Done.", { prompt: words(total / prompts), at });
+    chat.turn(share.length ? withNotes(...share) : "Done.", {
+      prompt: words(total / prompts),
+      at,
+      model,
+    });
   }
 }
 
@@ -126,9 +132,7 @@ test("--since compares with as many days before, and a trend is only in the JSON
   expect((await box.json(["progress", "--since", "7d"])).counting_changed).toBe(
     daysAgo(10).toISOString().slice(0, 10),
   );
-  expect(await box.cli(["progress", "--since", "7d"])).toContain(
-    "last 7 days:\n\n1. make-vs-do: 60 mistakes.\n",
-  );
+  expect(await box.cli(["progress"])).not.toContain("make-vs-do");
 });
 
 test("--rule shows one rule's rate, with its own verdict, and status has the verdict of all", async () => {
@@ -171,18 +175,18 @@ test.each([
   [
     60,
     20,
-    `Verdict: better. Claude noted 67% fewer ${IN_JANUARY}: 6.00 then, and 2.00 in February 2025.`,
+    `Claude noted 67% fewer ${IN_JANUARY}: 6.00 then, and 2.00 in February 2025. Verdict: better.`,
   ],
   [
     40,
     50,
-    `Claude noted 25% more ${IN_JANUARY}: 4.00 then, and 5.00 in February 2025. A change of this size can come from Claude.`,
+    `Claude noted 25% more ${IN_JANUARY}: 4.00 then, and 5.00 in February 2025. That may be only chance.`,
   ],
-  [0, 36, `Verdict: worse. Claude noted more ${IN_JANUARY}: 0.00 then, and 3.60 in February 2025.`],
+  [0, 36, `Claude noted more ${IN_JANUARY}: 0.00 then, and 3.60 in February 2025. Verdict: worse.`],
   [
     9,
     2,
-    "To compare, we need two months or more, with 10 days of writing and about 10 mistakes on each side.",
+    "It is too early to compare. That needs two months or more, with about 20 days of writing and 20 mistakes.",
   ],
 ])("%d mistakes and then %d are told in plain words", async (before, after, sentence) => {
   const box = sandbox();
@@ -192,16 +196,14 @@ test.each([
   expect(await box.cli(["progress"])).toEndWith(`\n\n${sentence}\n`);
 });
 
-test("the verdict looks back twelve months, and across a change of contract", async () => {
+test("the verdict looks back to the start, and across a change of contract", async () => {
   const box = sandbox();
-  for (let month = 0; month < 13; month++) {
+  for (let month = 0; month < 20; month++) {
     writeOver(box, new Date(Date.UTC(2024, month, 5)), mistakes(month < 7 ? 30 : 10), 500);
   }
   await box.cli(["backfill"]);
   box.sql("insert into contract_changes values ('2024-08-01 00:00:00')");
-  expect(await box.cli(["progress"])).toMatch(
-    /Verdict: better.* than in February 2024 to July 2024/,
-  );
+  expect(await box.cli(["progress"])).toMatch(/than in January 2024 to .*Verdict: better/);
   expect((await box.json(["progress"])).counting_changed).toBe("2024-08-01");
   expect((await box.json(["progress", "--until", "2024-07"])).counting_changed).toBeNull();
 });
@@ -226,4 +228,20 @@ test("an update marks a change, which an older export never hides and a new expo
   );
   const today = new Date().toISOString().slice(0, 10);
   expect(changes).toEqual([today, today, null]);
+});
+
+test("a milder model earns no verdict, but a gain under that model does", async () => {
+  const box = sandbox();
+  writeOver(box, "2025-01-15", mistakes(150), 1000);
+  writeOver(box, "2025-02-15", mistakes(60), 1000, { model: "mild[1m]" });
+  await box.cli(["backfill"]);
+  expect(await box.cli(["progress"])).toMatch(
+    /60% fewer .* The model has changed since then[^:]*$/,
+  );
+  expect((await box.json(["status"])).verdict).toBe("not enough data");
+  writeOver(box, "2025-03-15", mistakes(15), 1000, { model: "mild" });
+  await box.cli(["backfill"]);
+  expect(await box.cli(["progress"])).toMatch(
+    /current model alone noted 75% fewer .*Verdict: better/,
+  );
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { existsSync } from "node:fs";
+import { chmodSync, existsSync } from "node:fs";
 import { CLI, sandbox } from "../support/sandbox.ts";
 import { makeShellDatabase } from "../support/shell-database.ts";
 import { daysAgo, withNotes } from "../support/transcripts.ts";
@@ -209,4 +209,61 @@ test("after --, -h is a word to search for, and a reason keeps the dash of its f
   expect(await box.json(["search", "-ing"])).toMatchObject([{ id: 1 }]);
   expect(JSON.parse(await box.cli(["search", "--json", "--", "-h"]))).toMatchObject([{ id: 1 }]);
   expect(box.notes().map(({ explanation }) => explanation)).toEqual(["-ing comes after it", "so"]);
+});
+
+// Root ignores a folder's mode, so it needs a read-only mount.
+const isRoot = process.getuid() === 0;
+const canMount = isRoot && Bun.which("unshare") && Bun.spawnSync(["unshare", "-m", "true"]).success;
+
+test.skipIf(isRoot && !canMount)(
+  "in a read-only folder, reports work and a change is refused",
+  async () => {
+    const box = sandbox();
+    await box.say(withNotes("kept"));
+    const mount =
+      'mount --bind ~/.claude ~/.claude && mount -o remount,bind,ro ~/.claude && exec "$0" "$@"';
+    const run = (...args) =>
+      box.run([...(isRoot ? ["unshare", "-m", "sh", "-c", mount] : []), CLI, ...args]);
+    chmodSync(box.path(".claude"), 0o500);
+    const [recent, exported, forget] = [
+      await run("recent"),
+      await run("export"),
+      await run("forget", "1"),
+    ];
+    chmodSync(box.path(".claude"), 0o700);
+    for (const read of [recent, exported])
+      expect(read).toEqual({ code: 0, out: expect.stringContaining("kept"), err: "" });
+    expect([forget.code, forget.err, box.wrongs()]).toEqual([
+      1,
+      expect.stringContaining("readonly"),
+      ["kept"],
+    ]);
+  },
+);
+
+test("--rule, --since today and --since 2w filter the reports", async () => {
+  const box = sandbox();
+  await box.say(withNotes("old"), { at: daysAgo(15) });
+  await box.say(withNotes("newer"), { at: daysAgo(13) });
+  await box.say(withNotes({ wrong: "today", rule_id: "used-to" }));
+  const recent = async (...flags) =>
+    (await box.json(["recent", ...flags])).map(({ wrong }) => wrong);
+  expect(await recent("--since", "today")).toEqual(["today"]);
+  expect(await recent("--since", "2w", "--until", "today")).toEqual(["today", "newer"]);
+  expect(await recent("--rule", "make-vs-do")).toEqual(["newer", "old"]);
+  expect((await box.attempt(["recent", "--rule", "make-vs-d"])).err).toContain(
+    "did you mean make-vs-do?",
+  );
+});
+
+test("a project that matches nothing gets a suggestion, on stderr only", async () => {
+  const box = sandbox();
+  await box.say(withNotes("a"));
+  const err = expect.stringContaining("did you mean shop?");
+  expect(await box.attempt(["top", "--project", "shpo", "--json"])).toEqual({
+    code: 0,
+    out: "[]\n",
+    err,
+  });
+  expect((await box.attempt(["top", "--project", "shop"])).err).toBe("");
 });

@@ -47,7 +47,7 @@ test("backfill adds only what its hook missed", async () => {
     ...["again", leaky].map((wrong) => ({ wrong, session_id: chat.id })),
   ]);
   for (const _ of [1, 2]) await box.cli(["backfill"]);
-  expect(box.wrongs()).toEqual(["missed", "again", leaky, "again", "missed"]);
+  expect(box.wrongs()).toEqual(["missed", "again", "see db://a:[secret]@host", "again", "missed"]);
 });
 
 test("a fork of one of its conversations does not double what it caught", async () => {
@@ -102,4 +102,14 @@ test("a fork's copy takes an old row of another conversation only if the row is 
     "other first",
     "older second",
   ]);
+});
+
+test("a turn that is no copy leaves a later row of another conversation alone", async () => {
+  const box = sandbox();
+  makeShellDatabase(box.db, [{ wrong: "same", ts: "2026-03-01 00:00:00" }]);
+  const chat = box.session();
+  chat.turn(withNotes("copied"), { promptId: "copy", at: new Date("2026-01-01") });
+  chat.turn(withNotes("same"), { at: new Date("2026-02-01") });
+  await box.cli(["backfill"]);
+  expect(box.wrongs()).toEqual(["same", "copied", "same"]);
 });

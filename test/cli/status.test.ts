@@ -12,21 +12,23 @@ test("with no history it says how to start, and creates nothing", async () => {
   expect(await box.cli(["status"])).toMatch(/^No mistakes stored yet.*run eng-stats drill/s);
   expect(await box.json(["status"])).toMatchObject({ focus: [], beaten: [], due: 10, streak: 0 });
   expect([await box.cli(["status", "--short"]), existsSync(box.db)]).toEqual([
-    "10 questions left today\n",
+    "English: 10 questions to practise\n",
     false,
   ]);
 });
 
-test("it opens with this week's rate, and the JSON has last week too", async () => {
+test("both weeks show a rate, or counts if there are few words", async () => {
   const box = sandbox();
   await box.say(withNotes(...mistakes(4)), { prompt: words(80), at: daysAgo(7) });
-  expect(await box.cli(["status"])).toStartWith(
-    "This week  No counted prompts yet.\nProgress   To compare, we need",
+  expect(await box.cli(["status"])).toContain(
+    "This week: no counted prompts yet. Last week: 4 mistakes in 80 words.",
   );
-  await box.say(withNotes(...mistakes(3)), { prompt: words(40) });
-  expect(await box.cli(["status"])).toStartWith("This week  7.50 mistakes per 100 words.");
+  const chat = box.session();
+  for (let n = 0; n < 10; n++) chat.turn(withNotes(`slip ${n}`), { prompt: words(50) });
+  await box.hook(chat.end);
+  expect(await box.cli(["status"])).toContain("This week: 2.00 per 100 words.");
   expect(await box.json(["status"])).toMatchObject({
-    this_week: { words: 40, errors: 3 },
+    this_week: { words: 500, errors: 10 },
     last_week: { words: 80, errors: 4 },
   });
 });
@@ -59,7 +61,7 @@ test("old habits are told as facts, the longest absence first", async () => {
   broke(box, "used-to", [63, 62, 61, 60, 60]);
   broke(box, "make-vs-do", Array(999).fill(1));
   expect(await box.cli(["status"])).toMatch(
-    /Not seen for 60 days: used-to \(5 times before\)\n +Not seen for 45 days: to-vs-for \(4 times before\)\n/,
+    /Not seen for 60 days: used-to \(5 times before\)\. \S.*\n +Not seen for 45 days: to-vs-for \(4 times before\)/,
   );
 });
 
@@ -85,11 +87,55 @@ test("the streak ends only on a past day with writing and no practice", async ()
 
 test("a pause shows, and --short stays one short line", async () => {
   const box = sandbox();
-  await box.say(withNotes(...mistakes(2, "nationalities-job-adjectives-order")));
+  await box.say(withNotes(...mistakes(2)));
   expect(await box.cli(["status", "--short"])).toBe(
-    "10 questions left today · nationalities-job-adjectives-order\n",
+    "English: 10 questions to practise · make-vs-do\n",
   );
   await box.cli(["pause", "--project", "shop"]);
-  expect(await box.cli(["status", "--short"])).toBe("notes paused · 10 questions left today\n");
-  expect(await box.cli(["status"])).toContain("paused in shop until you run eng-stats resume");
+  expect(await box.cli(["status", "--short"])).toBe(
+    "English: notes paused · 10 questions to practise\n",
+  );
+  expect(await box.cli(["status"])).toContain("paused in shop until you resume them");
+});
+
+test("practice leads the screen: first tries of both weeks, and the misses that are mended", async () => {
+  const box = sandbox();
+  await box.say(withNotes("a slip"));
+  const answer = (card, days, result, kind = null) =>
+    box.sql(
+      "insert into answers values (?, datetime('now', ?), ?, null, ?)",
+      card,
+      `-${days} days`,
+      result,
+      kind,
+    );
+  for (const [card, result] of Object.entries({
+    a: "missed",
+    b: "hinted",
+    c: "missed",
+    d: "right",
+  }))
+    answer(card, 7, result);
+  for (const [card, result] of Object.entries({
+    a: "right",
+    b: "right",
+    c: "missed",
+    d: "right",
+    e: "skipped",
+  }))
+    answer(card, 0, result);
+  answer("f", 0, "right", "again");
+  expect(await box.json(["status"])).toMatchObject({
+    practice: { this_week: { questions: 4, right: 3 }, last_week: { questions: 4, right: 1 } },
+    mended: 2,
+  });
+  expect(await box.cli(["status"])).toMatch(
+    /^Practice .*3 of 4 this week; last week 1 of 4\.\n.*2 questions right/,
+  );
+  expect((await box.json(["progress", "--weekly"])).weeks).toMatchObject([
+    { questions: 4, right: 3 },
+  ]);
+  expect(await box.cli(["progress", "--weekly"])).toMatch(
+    /questions +right.*\n.*\n\S+ +4 +3 .*\n\S+ +4 +1 /,
+  );
 });

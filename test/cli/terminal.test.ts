@@ -20,7 +20,7 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
       "rule make-vs-do",
       "search mistake",
       "calques",
-      "progress",
+      "status",
       "explain",
     ]) {
       const terminal = openTerminal(box, command, { columns });
@@ -67,7 +67,7 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
     const [status, calques] = [openTerminal(box, ""), openTerminal(box, "calques")];
     await Promise.all([status.waitFor("exit 0"), calques.waitFor("exit 0")]);
     expect(status.screen()).toMatch(
-      /^This week .*Focus +make-vs-do.*\d questions left today.*Next +eng-stats drill/s,
+      /^Practice +10 questions left today.*Focus +"Make" is .*\(make-vs-do\).*Next .*eng-stats drill/s,
     );
     expect(calques.screen()).toStartWith("make-vs-do: 1 mistake\n- do a cake → make a cake");
     expect(await box.cli([])).toStartWith("Usage:");
@@ -118,14 +118,20 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
       ["/skp", "Type the right text", "bake it", "Clue", "make a cak"],
       "hinted",
     ],
+    [
+      "only what was still wrong",
+      { wrong: "how it works?", correct: "how does it work?" },
+      ["how does it works?", "Clue", "work"],
+      "hinted",
+    ],
     ["two other answers", cake, ["bake it", "Clue", "take a cake"], "missed"],
     ["a slip", cake, ["make a cakes", "You wrote: make a [cakes]", "cake"], "hinted"],
-    ["the same slip twice", cake, ["make a cakes", "Try once more", "make a cakes"], "missed"],
-    ["a clue, and two tries", cake, ["?", "Clue", "bake it", "Try once more", "make"], "hinted"],
+    ["the same slip twice", cake, ["make a cakes", "Try again", "make a cakes"], "missed"],
+    ["a clue, and two tries", cake, ["?", "Clue", "bake it", "Try again", "make"], "hinted"],
     [
       "a move",
       { wrong: "where is it", correct: "where it is" },
-      ["?", "must go or move", "?"],
+      ["?", "or move it", "?"],
       "missed",
     ],
     [
@@ -205,6 +211,27 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
     expect([box.wrongs(), results()]).toEqual([left, stored]);
   });
 
+  test("/forget shows the sentence and asks first", async () => {
+    const { box, type } = await openDrill(cake);
+    await type("/forget", 'Erase "do a cake" for good? [y/N]');
+    await type("n", "Type the right text");
+    expect(box.wrongs()).toEqual(["do a cake"]);
+    await type("/forget", "/quit.\n> /forget\nErase");
+    await type("y", "Forgotten");
+    expect(box.wrongs()).toEqual([]);
+  });
+
+  test("Ctrl-C ends the wait for Claude, and the second try remains", async () => {
+    const { box, terminal, type, results } = await openDrill(cake);
+    box.installJudge("sleep 60");
+    await type("bake a cake", "press Enter to ask Claude");
+    await type("", "Asking Claude");
+    terminal.keys("typed while waiting", "Enter", "C-c");
+    await terminal.waitFor("You stopped the wait");
+    await type("make", "exit 0");
+    expect(results()).toEqual(["hinted"]);
+  });
+
   test("a drill goes on after Ctrl-Z and fg", async () => {
     const terminal = openTerminal(sandbox(), "--norc -i", { program: Bun.which("bash") });
     for (const [keys, then] of [
@@ -228,6 +255,6 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
     await terminal.waitFor("other ___\n>");
     terminal.keys("C-c");
     await terminal.waitFor("exit 0");
-    expect(box.notes().map(({ box }) => box)).toEqual([null, 3, null]);
+    expect(box.sql("select result from answers")).toEqual([{ result: "right" }]);
   });
 });

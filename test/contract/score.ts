@@ -1,6 +1,6 @@
 // Scores a model's replies to prompts.jsonl through the real hook. The labels are model-labelled.
-// Usage: bun test/contract/score.ts. replies.jsonl has {"id", "reply"} lines, and card-answers.jsonl has the
-// [wrong, answer] pairs of a model that saw only the quoted words.
+// Usage: bun test/contract/score.ts. replies.jsonl has {"id", "reply"} lines, and
+// card-answers.jsonl has the [wrong, answer] pairs of a model that saw only the quoted words.
 import { readFileSync } from "node:fs";
 import { isCatchAll, loadRules, NOVEL } from "#lib/english/rules.ts";
 import { grade } from "../../bin/cli/study/grading.ts";

@@ -158,7 +158,7 @@ test.each([
   const chat = box.session();
   const stop = { ...chat.end, hook_event_name: "Stop", last_assistant_message: withNotes("old") };
   for (const _ of [1, 2]) await box.hook({ ...stop, ...inPayload });
-  expect(box.wrongs()).toEqual(["old"]);
+  expect(box.wrongs()).toEqual(inPayload.prompt_id ? ["old"] : []);
   chat.add(userLine("It is the first", inLine), replyLine(withNotes("old")));
   chat.add(userLine("It is the second", { promptId: inLine.promptId && "p2" }));
   await box.hook({ ...stop, prompt_id: inPayload.prompt_id && "p2" });
@@ -216,7 +216,7 @@ test("the project is the root's name, after cd and in a worktree too", async () 
   const box = sandbox();
   await box.hook({ ...box.session().turn(withNotes("a")), cwd: `${box.project}/src` });
   await box.say(withNotes("b"), { project: "/code/api/.claude/worktrees/fix" });
-  await box.hook(box.session().turn(withNotes("c")), {
+  await box.hook(box.session(undefined, "/code/site").turn(withNotes("c")), {
     env: { CLAUDE_PROJECT_DIR: "/code/site/" },
   });
   expect(box.notes().map(({ project }) => project)).toEqual(["shop", "api", "site"]);

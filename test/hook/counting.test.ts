@@ -100,3 +100,65 @@ test("where a report had its own turn, backfill moves its notes for good, with n
     ]);
   }
 });
+
+test("a prompt with no reply is not in the rate, and the turn after it keeps only its own notes", async () => {
+  const box = sandbox();
+  const chat = box.session();
+  chat.turn(withNotes("first"));
+  chat.turn("", { flushed: false });
+  chat.turn("API Error", { model: "<synthetic>" });
+  await box.hook(chat.turn(withNotes("second"), { flushed: false }));
+  await box.cli(["backfill"]);
+  expect([box.wrongs(), await box.wordsInRate()]).toEqual([["first", "second"], 8]);
+});
+
+test("a scheduled firing stores nothing, whether or not its reply is in the transcript", async () => {
+  const box = sandbox();
+  const chat = box.session();
+  await box.hook(chat.turn(withNotes("typed once")));
+  for (const flushed of [true, false]) {
+    await box.hook(
+      chat.turn(withNotes("typed once"), { flushed, isMeta: true, turnOrigin: "scheduled" }),
+    );
+  }
+  await box.cli(["backfill"]);
+  expect([box.wrongs(), await box.wordsInRate()]).toEqual([["typed once"], 4]);
+});
+
+test("huge prompts and notes are read whole", async () => {
+  const box = sandbox();
+  const wrong = Array.from({ length: 1400 }, (_, n) => `word${n % 97}`).join(" ");
+  const notes = [1, 2, 3, 4, 5].map((n) => ({
+    wrong,
+    correct: wrong.replace(`word${n} `, `fix${n} `),
+  }));
+  await box.say(withNotes(...notes), { prompt: `Please check this\n${"~".repeat(160_000)}\`` });
+  expect(await box.wordsInRate()).toBe(3);
+  expect((await box.json(["explain"])).examples).toMatchObject([
+    { correct: expect.stringContaining("fix1 fix2 fix3 fix4 fix5") },
+  ]);
+});
+
+test("a note that Claude repeats after a !command is one mistake", async () => {
+  const box = sandbox();
+  const chat = box.session();
+  chat.turn(withNotes("once"));
+  const shell = { origin: undefined, prompt: "<bash-input>git status</bash-input>" };
+  await box.hook(chat.turn(withNotes("once"), shell));
+  await box.cli(["backfill"]);
+  expect([box.wrongs(), await box.wordsInRate()]).toEqual([["once"], 4]);
+});
+
+test("the words of a chat channel's message count in the turn that holds its notes", async () => {
+  const box = sandbox();
+  const chat = box.session();
+  chat.turn("Done.");
+  const prompt = '<channel source="chat">why the build is red?</channel>';
+  await box.hook(
+    chat.turn(withNotes("why the build is"), { prompt, isMeta: true, origin: { kind: "channel" } }),
+  );
+  await box.cli(["backfill"]);
+  expect((await box.json(["progress"])).months).toMatchObject([
+    { prompts: 1, words: 9, errors: 1 },
+  ]);
+});

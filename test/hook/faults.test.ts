@@ -9,7 +9,7 @@ import {
   rmSync,
   truncateSync,
 } from "node:fs";
-import { HOOK, ROOT, sandbox } from "../support/sandbox.ts";
+import { HOOK, installed, sandbox } from "../support/sandbox.ts";
 import { promptLine, replyLine, toLines, withNotes } from "../support/transcripts.ts";
 
 // The limits that docs/capture.md states.
@@ -153,36 +153,17 @@ test("kill -9 at any moment leaves the database and its index sound", async () =
 });
 
 test("the open project's .env moves neither the database nor the transcripts' folder", async () => {
-  const box = sandbox();
+  const box = await installed();
   for (const name of [".env", ".env.local"]) {
     box.write(
       `${box.project}/${name}`,
       `ENGLISH_NOTES_DB=${box.project}/leak.db\nCLAUDE_CONFIG_DIR=${box.project}\n`,
     );
   }
-  await box.hook(onlyInPayload("live"));
+  await box.registered("Stop", onlyInPayload("live"));
   box.session().turn(withNotes("past"));
   await box.cli(["backfill"]);
   expect([box.wrongs(), existsSync(`${box.project}/leak.db`)]).toEqual([["live", "past"], false]);
-  // Only /proc can tell that the user set it too.
-  await box.hook(onlyInPayload("chosen"), { env: { ENGLISH_NOTES_DB: box.path("chosen.db") } });
-  expect(existsSync(box.path("chosen.db"))).toBe(existsSync("/proc/self/environ"));
-});
-
-test("without /proc, a .env that is a pipe or a dead link is passed over", async () => {
-  const box = sandbox();
-  await box.run(["sh", "-c", "mkfifo .env; ln -s gone .env.local; echo SECOND=b > .env.test"]);
-  box.write(
-    "probe.ts",
-    `import { variable } from "${ROOT}/hooks/lib/files.ts";
-    process.chdir("${box.project}");
-    console.log(variable("FIRST", "/no/proc"), variable("SECOND", "/no/proc"));`,
-  );
-  const env = { FIRST: "a", SECOND: "b", ENGLISH_NOTES_DB: box.path("chosen.db") };
-  expect((await box.run([process.execPath, "probe.ts"], { env, cwd: box.home })).out).toBe(
-    "a undefined\n",
-  );
-  expect(await box.json(["top"], { env })).toEqual([]);
 });
 
 test("past a limit, only that item is skipped", async () => {

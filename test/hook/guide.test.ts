@@ -3,11 +3,11 @@ import { expect, test } from "bun:test";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { installed, sandbox } from "../support/sandbox.ts";
 import { makeShellDatabase } from "../support/shell-database.ts";
-import { daysAgo, replyLine, userLine, withNotes } from "../support/transcripts.ts";
+import { daysAgo, withNotes } from "../support/transcripts.ts";
 
 const SCRIPT = { CLAUDE_CODE_ENTRYPOINT: "sdk-cli", CLAUDE_CODE_SESSION_ATTENDED: "0" };
-const REMINDER = "Today's English practice is waiting. In a terminal, run eng-stats drill";
-const PAUSES = ".claude/english-notes.pauses.json";
+const REMINDER =
+  "Today's English practice is waiting. Type /drill in Claude Code, or run eng-stats drill";
 
 /** What the registered hook adds to the model's context. */
 async function told(box, event, env) {
@@ -100,116 +100,6 @@ test("with anything wrong it says nothing, and it creates no database", async ()
   }
 });
 
-test("a pause tells Claude at once, stores nothing, and backfill agrees", async () => {
-  const box = await installed();
-  const chat = box.session();
-  const before = chat.turn(withNotes("before"));
-  expect(await box.cli(["pause"])).toBe(
-    "English Notes are paused until you run eng-stats resume.\n",
-  );
-  await box.hook(before);
-  expect(await isOff(box)).toBe(true);
-  await box.hook(chat.turn(withNotes("during")));
-  await box.hook({ prompt_id: "no transcript", last_assistant_message: withNotes("during") });
-  const late = chat.turn(withNotes("answered after resume"));
-  expect(await box.cli(["resume"])).toBe("English Notes are on again.\n");
-  await box.hook(late);
-  expect(await isOff(box)).toBe(false);
-  await box.hook(chat.turn(withNotes("after")));
-  await box.hook(chat.end);
-  await box.cli(["backfill"]);
-  expect([box.wrongs(), box.sql("select id from turns").length]).toEqual([["before", "after"], 2]);
-
-  rmSync(box.db);
-  await box.cli(["backfill"]);
-  expect(box.wrongs()).toEqual(["before", "after"]);
-});
-
-test("a paused turn of an older client stays out when it is seen in another folder", async () => {
-  const box = await installed();
-  await box.cli(["pause", "--project", "."]);
-  await box.registered("UserPromptSubmit", { prompt_id: "paused" });
-  box
-    .session(undefined, "/code/other")
-    .add(userLine("Check it", { promptId: "paused" }), replyLine(withNotes("a")));
-  await box.cli(["backfill"]);
-  expect(box.wrongs()).toEqual([]);
-});
-
-test("a pause holds while the database is locked", async () => {
-  const box = await installed();
-  using lock = new Database(box.db);
-  lock.run("begin immediate");
-  await box.cli(["pause", "30m"]);
-  expect(await isOff(box)).toBe(true);
-  await box.say(withNotes("during"));
-  lock.run("rollback");
-  await box.cli(["count"]);
-  expect(box.wrongs()).toEqual([]);
-});
-
-test("a pause ends by itself, and a new one replaces the old", async () => {
-  const box = await installed();
-  await box.cli(["pause"]);
-  await box.cli(["pause", "2h"]);
-  const pauses = JSON.parse(box.read(PAUSES));
-  expect(pauses[1].until - pauses[1].from).toBe(7_200_000);
-  const earlier = (pause) => ({
-    ...pause,
-    from: pause.from - 7_200_000,
-    until: pause.until - 7_200_000,
-  });
-  box.write(PAUSES, JSON.stringify(pauses.map(earlier)));
-  expect([await isOff(box), await box.cli(["resume"])]).toEqual([
-    false,
-    "English Notes were not paused.\n",
-  ]);
-});
-
-test("a pause can be for one project, by name or by path", async () => {
-  const box = await installed();
-  await box.say(withNotes("known"), { project: "/code/acme" });
-  expect((await box.attempt(["pause", "--project", "acne"])).err).toContain("did you mean acme?");
-  await box.cli(["pause", "--project", "acme"]);
-  const inAcme = { CLAUDE_PROJECT_DIR: "/code/acme/.claude/worktrees/fix" };
-  expect([await isOff(box), await isOff(box, inAcme)]).toEqual([false, true]);
-  await box.say(withNotes("in acme"), { project: "/code/acme" });
-  await box.say(withNotes("in shop"));
-  await box.cli(["backfill"]);
-  expect(box.wrongs()).toEqual(["known", "in shop"]);
-
-  await box.cli(["pause", "--project", "."]);
-  expect(await box.cli(["resume", "--project", "acme"])).toMatch(
-    /on again in acme.*paused in \S+shop/s,
-  );
-  expect([await isOff(box), await isOff(box, inAcme)]).toEqual([true, false]);
-  await box.cli(["pause"]);
-  expect(await box.cli(["resume", "--project", "shop"])).not.toContain("on again");
-  await box.cli(["resume"]);
-  expect(await isOff(box)).toBe(false);
-});
-
-test.each(["2", "0h", "soon", "1.5h", "-1d", "2 h"])("%p is no duration", async (duration) => {
-  const box = sandbox();
-  expect(await box.attempt(["pause", duration])).toMatchObject({
-    code: 2,
-    err: expect.stringContaining("30m"),
-  });
-  expect(box.read(PAUSES)).toBe("");
-});
-
-test("with a broken list of pauses nothing is stored until it is repaired, and then nothing is lost", async () => {
-  const box = await installed();
-  const chat = box.session();
-  box.write(PAUSES, "[{");
-  await box.hook(chat.turn(withNotes("first")));
-  expect([box.wrongs(), await told(box, "UserPromptSubmit")]).toEqual([[], ""]);
-  expect((await box.attempt(["doctor"])).out).toMatch(/fail +pauses .*repair it/);
-  rmSync(box.path(PAUSES));
-  await box.hook(chat.turn(withNotes("second")));
-  expect(box.wrongs()).toEqual(["first", "second"]);
-});
-
 test.each([
   ["claude -p", SCRIPT, false],
   ["the SDK, on an older client", { CLAUDE_CODE_ENTRYPOINT: "sdk-ts" }, false],
@@ -244,12 +134,7 @@ test("backfill tells a script by its transcript, and a project's .env cannot tur
   expect([box.wrongs(), await box.wordsInRate()]).toEqual([["kept"], 0]);
   mkdirSync(box.project, { recursive: true });
   box.write(`${box.project}/.env`, "ENGLISH_NOTES=on\n");
-  const hook = [process.execPath, box.path(".claude/hooks/guide-english-notes.ts")];
-  const { out } = await box.run(hook, {
-    input: '{"hook_event_name":"UserPromptSubmit"}',
-    env: SCRIPT,
-  });
-  expect(out).toContain("English Notes are off");
+  expect(await isOff(box, SCRIPT)).toBe(true);
 });
 
 test("the day's first conversation shows a reminder, while practice is waiting", async () => {

@@ -104,3 +104,15 @@ test("the launcher starts Bun only for a batch that may hold a part of the comme
 test.each(["", "{", "null", '{"delta":7}'])("the payload %j gets no answer", async (input) => {
   expect(await run(sandbox(), input)).toEqual({ code: 0, out: "", err: "" });
 });
+
+test("the display hook leaves an SDK editor's reply alone, and still hides under claude -p", async () => {
+  const box = await installed();
+  const answers = ["sdk-ts", "sdk-py", "sdk-cli"].map((CLAUDE_CODE_ENTRYPOINT) =>
+    box.registered(
+      "MessageDisplay",
+      { delta: withNotes("a"), final: true },
+      { env: { CLAUDE_CODE_ENTRYPOINT } },
+    ),
+  );
+  expect((await Promise.all(answers)).map(({ out }) => Boolean(out))).toEqual([false, false, true]);
+});

@@ -79,13 +79,41 @@ test("the skill's own examples are read, and its commands run with no history", 
   for (const [json] of skill.matchAll(/\[\{.*?\}\]/g)) await box.say(comment(json));
   expect([results(box), box.sql("select quiz from turns")]).toEqual([
     ["right"],
-    Array(3).fill({ quiz: 1 }),
+    Array(2).fill({ quiz: 1 }),
   ]);
   rmSync(box.path(".claude/english-rules.md"));
   box.write(".claude/english-rules.md", "- my-only-rule: a → b\n");
   for (const [, command] of skill.matchAll(/!`(.+)`/g)) {
     // Only `top` shows no sentence.
     expect(skill).toContain(`Bash(${/^\S+ (?:top|\w+ --here)/.exec(command)[0]}:*)`);
-    expect(await box.run(["sh", "-c", command])).toMatchObject({ code: 0, err: "" });
+    const env = { CLAUDE_PROJECT_DIR: box.project };
+    expect(await box.run(["sh", "-c", command], { env })).toMatchObject({ code: 0, err: "" });
   }
+});
+
+const AGE = { wrong: "I have 31 years", correct: "I am 31", rule_id: "literal-phrase" };
+const practised = (...notes) => comment(JSON.stringify([{ practice: "writing" }, ...notes]));
+
+test("a mistake in a text or an interview is a card once, outside the rate", async () => {
+  const box = sandbox();
+  await box.say(practised(AGE), { prompt: "I have 31 years and I work here" });
+  await box.cli(["backfill"]);
+  expect([box.wrongs(), await box.wordsInRate(), results(box)]).toEqual([[AGE.wrong], 0, []]);
+  expect(await box.cli(["progress"])).toContain("Left out of the rate: 1 mistake from practice");
+  expect(await box.cli(["drill"], { input: "/quit\n" })).toContain(`1/10  ${AGE.wrong}`);
+});
+
+test("a day with only an interview counts for the streak", async () => {
+  const box = sandbox();
+  for (const days of [2, 1]) await box.say(practised(), { at: daysAgo(days) });
+  expect((await box.json(["status"])).streak).toBe(2);
+});
+
+test("a rule that was missed in the quiz opens the next drill, and only that one", async () => {
+  const box = sandbox();
+  await box.say(withNotes("one", "two", "three"));
+  await box.say(judged({ practice: "then-vs-than", right: false }), { at: daysAgo(0.01) });
+  const drill = () => box.cli(["drill", "3"], { input: "no idea\n".repeat(3) });
+  expect((await drill()).match(/^ {4}then-vs-than/gm).length).toBe(2);
+  expect(await drill()).not.toContain("then-vs-than");
 });

@@ -1,9 +1,10 @@
 import { expect, test } from "bun:test";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import { firstMask } from "#lib/frozen-mask.ts";
 import { maskSecrets } from "#lib/secrets.ts";
-import { possibleKeys } from "#lib/store/identity.ts";
-import { sandbox } from "../support/sandbox.ts";
-import { withNotes } from "../support/transcripts.ts";
+import { cardKey } from "#lib/store/identity.ts";
+import { ROOT, sandbox } from "../support/sandbox.ts";
+import { toLines, withNotes } from "../support/transcripts.ts";
 
 test.each([
   ["password: hunter2 not works", "password: [secret] not works"],
@@ -15,7 +16,18 @@ test.each([
   ["?token=abcdef&page=2", "?token=[secret]&page=2"],
   ["the token: expired, and the senha: inválida."],
   ["the password: doesn't work"],
-  ["senha=abcde or password: ab12!"],
+  ["DB_PASSWORD=Kx7mq2&Zr9vT4 not work", "DB_PASSWORD=[secret] not work"],
+  ["the password is Kx7mq2! but fails", "the password is [secret] but fails"],
+  ["a senha do banco é Kx7mq2!", "a senha do banco é [secret]"],
+  ["STRIPE_KEY=abc123def456 fail", "STRIPE_KEY=[secret] fail"],
+  ["run with --password hunter22 now", "run with --password [secret] now"],
+  ["mysql -u root -pKx7mq2 not work", "mysql -u root -p[secret] not work"],
+  ["the new password will be Kx7mq2", "the new password will be [secret]"],
+  ["the cache key is user:123:profile"],
+  ["make the tests pass: user.spec.ts"],
+  ["the max token: 100000"],
+  ["the password is expired since Monday"],
+  ["add a --password option"],
   ["bypass=enabled and compass: 12345678"],
 ])("%p is masked as %p", (...[text, masked]) => {
   const expected = typeof masked === "string" ? masked : text;
@@ -39,20 +51,70 @@ test("a password is in no column, and in no waiting file", async () => {
   expect((await box.run(["sh", "-c", "grep -rl Tr0ub4dor ~/.claude/english-notes*"])).out).toBe("");
 });
 
-test("a password that version 0.3 stored keeps its row and key, and one that it forgot stays forgotten", async () => {
-  const box = sandbox();
-  const chat = box.session();
-  await box.say("Done.");
-  const keyIn03 = (id) => possibleKeys({ id }, [PASSWORD])[0];
-  const row = [keyIn03("stored"), PASSWORD.wrong, PASSWORD.correct];
+/** The key that version 0.3 gave. */
+function keyIn03(id, { wrong, correct }) {
+  const parts = ["turn", id, firstMask(wrong), firstMask(correct)];
+  return Bun.SHA256.hash(JSON.stringify(parts), "hex").slice(0, 32);
+}
+
+const filesWithPassword = async (box) =>
+  (await box.run(["sh", "-c", "grep -rli 0ub4dor ~/.claude/english-notes*"])).out;
+
+/** A database of format 4, with a password in each column that can hold one. */
+function storeAsOldRelease(box) {
+  box.write(box.db, readFileSync(`${ROOT}/test/fixtures/format-4.db`));
+  const { wrong, correct } = PASSWORD;
+  const row = [
+    keyIn03("stored", PASSWORD),
+    wrong,
+    correct,
+    "Tr0ub4dor is a name",
+    JSON.stringify(PASSWORD),
+  ];
   box.sql(
-    "insert into notes (turn_id, key, wrong, correct, raw) values ('stored', ?, ?, ?, '{}')",
+    "insert into notes (turn_id, key, wrong, correct, explanation, raw) values ('stored', ?, ?, ?, ?, ?)",
     ...row,
   );
-  box.sql("insert into forgotten values (?)", keyIn03("forgotten"));
+  box.sql(
+    "insert into answers values (?, '2026-01-01 00:00:00', 'right', 'Tr0ub4dor is bad', null)",
+    cardKey(PASSWORD),
+  );
+  box.sql("insert into forgotten values (?)", keyIn03("forgotten", PASSWORD));
+}
+
+test("the migration masks an old password everywhere, doubles no row, and brings none back", async () => {
+  const box = sandbox();
+  storeAsOldRelease(box);
+  const chat = box.session();
   for (const id of ["stored", "forgotten"]) chat.turn(withNotes(PASSWORD), { id });
   await box.hook(chat.end);
-  expect(box.notes().map(({ key, wrong, correct }) => [key, wrong, correct])).toEqual([row]);
+  const rows = box.notes().filter(({ wrong }) => wrong.startsWith("senha"));
+  expect(rows).toMatchObject([
+    { key: keyIn03("stored", PASSWORD), wrong: 'senha="[secret]" not work' },
+  ]);
+  expect(box.sql("select accepted from answers where card = ?", cardKey(rows[0]))).toEqual([
+    { accepted: "[secret] is bad" },
+  ]);
+  expect(await filesWithPassword(box)).toBe("");
+});
+
+test("an import masks an old export's password, and joins the row with this machine's own", async () => {
+  const box = sandbox();
+  await box.say(withNotes(PASSWORD), { id: "stored" });
+  const [header, ...records] = (await box.cli(["export"])).trim().split("\n").map(JSON.parse);
+  const old = {
+    ...records.at(-1),
+    ...PASSWORD,
+    key: keyIn03("stored", PASSWORD),
+    raw: JSON.stringify(PASSWORD),
+  };
+  const input = toLines([{ ...header, records: 1 }, old]);
+  await box.cli(["import", "-"], { input });
+  expect([box.notes().length, await filesWithPassword(box)]).toEqual([1, ""]);
+  await box.cli(["forget", String(box.notes()[0].id)]);
+  await box.cli(["import", "-"], { input });
+  await box.cli(["backfill"]);
+  expect(box.notes()).toEqual([]);
 });
 
 test("forget erases what a killed hook left half-written", async () => {

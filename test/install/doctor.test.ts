@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
-import { managedPaths, whyBlocked } from "../../bin/cli/install/settings.ts";
+import { managedPaths } from "#lib/claude/settings.ts";
+import { whyBlocked } from "../../bin/cli/install/registration.ts";
 import { installed, ROOT, sandbox } from "../support/sandbox.ts";
 import { comment, daysAgo, withNotes } from "../support/transcripts.ts";
 
@@ -29,7 +30,7 @@ const claudeMd = (text) => (box) => box.write(".claude/CLAUDE.md", text);
 test("a healthy install passes every check, and the sample turn stays out of the user's data", async () => {
   const box = await healthy();
   expect((await box.json(["doctor"])).filter(({ status }) => status !== "ok")).toEqual([]);
-  expect((await box.cli(["doctor"])).trim().split("\n").length).toBe(19);
+  expect(await box.cli(["doctor"])).toMatch(/^ok +capture/m);
   expect(box.wrongs()).toEqual(["real"]);
 });
 
@@ -136,7 +137,7 @@ test.each([
       symlinkSync(`${ROOT}/CLAUDE.md.snippet`, box.path(".claude/rules/english.md"));
     },
   ],
-  ["client", "fail", /2.1.100 does not know MessageDisplay/, (box) => box.installClient("2.1.100")],
+  ["client", "fail", /2.1.199 is too old/, (box) => box.installClient("2.1.199")],
   ["contract", "fail", /claudeMdExcludes/, excluding("**/english-notes.md")],
   ["contract", "fail", /claudeMdExcludes/, excluding("**/CLAUDE.md")],
   ["rules", "warn", /never shown/, excluding("**/english-rules.md")],
@@ -194,9 +195,10 @@ test.each([
     "warn",
     /^2 mistakes/,
     async (box) => {
+      const [{ user_version }] = box.sql("pragma user_version");
       box.sql("pragma user_version = 99");
       await box.say(withNotes("a", "b"));
-      box.sql("pragma user_version = 4");
+      box.sql(`pragma user_version = ${user_version}`);
     },
   ],
 ])("%s: %s, %p", async (check, status, detail, sabotage) => {
@@ -221,7 +223,7 @@ test("doctor leaves a damaged file as it is, and advises no write to it", async 
   box.write(box.db, damaged);
   const { code, out } = await box.attempt(["doctor"]);
   expect(code).toBe(1);
-  expect(out).toMatch(/^fail +database .*move the file away/m);
+  expect(out).toMatch(/^fail +database .*run these commands/m);
   expect(out).toMatch(/^warn +search index +not checked/m);
   expect(readFileSync(box.db)).toEqual(damaged);
 });
@@ -229,7 +231,7 @@ test("doctor leaves a damaged file as it is, and advises no write to it", async 
 test("a damaged database is not taken for a locked one because of its path", async () => {
   const box = sandbox("unlocked-newer");
   box.write(box.db, "junk".repeat(999));
-  expect((await box.attempt(["doctor"])).out).toMatch(/^fail +database .*move the file away/m);
+  expect((await box.attempt(["doctor"])).out).toMatch(/^fail +database .*run these commands/m);
 });
 
 test.each([

@@ -34,8 +34,11 @@ for (const [installer, [install, bin]] of Object.entries(INSTALL)) {
         expect(await box.run(["sh", "-c", install, urlIn(box.root)])).toMatchObject({ code: 0 });
         expect(await box.run([box.path(bin), "setup"])).toMatchObject({
           code: 0,
-          out: expect.stringMatching(/ok +capture/),
+          out: expect.stringMatching(/Next: /),
         });
+        for (const name of [".claude-plugin/plugin.json", "hooks/register.ts"]) {
+          expect(box.read(`.claude/skills/english-drill/${name}`)).toContain("english-drill");
+        }
         expect(realpathSync(box.path(".claude/english-notes.md"))).toStartWith(box.home);
 
         const { command } = JSON.parse(box.read(".claude/settings.json")).hooks.Stop[0].hooks[0];

@@ -1,8 +1,8 @@
 // Setup finishes or changes nothing, and never destroys what is the user's.
+
 import { expect, test } from "bun:test";
 import {
   chmodSync,
-  existsSync,
   mkdirSync,
   readFileSync,
   readlinkSync,
@@ -10,7 +10,7 @@ import {
   rmSync,
   symlinkSync,
 } from "node:fs";
-import { CLI, ROOT, sandbox } from "../support/sandbox.ts";
+import { CLI, installed, ROOT, sandbox } from "../support/sandbox.ts";
 import { withNotes } from "../support/transcripts.ts";
 
 const SETTINGS = ".claude/settings.json";
@@ -20,17 +20,17 @@ const withStop = (hook) =>
   JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: "command", ...hook }] }] } });
 const INLINE_COMMAND = readFileSync(`${ROOT}/test/fixtures/command-0.1.sh`, "utf8").trim();
 
-test("an old client gets no event that it does not know, and setup repairs one that has it", async () => {
-  const box = sandbox();
-  await box.cli(["setup"]);
-  box.installClient("2.1.151");
-  expect(await box.cli(["setup"])).toContain("skip the MessageDisplay hook");
-  expect(hooksIn(box)).not.toHaveProperty("MessageDisplay");
-  box.installClient("2.1.152");
-  expect(await box.cli(["setup", "--dry-run"])).toContain("+ MessageDisplay");
-  box.installClient("that says no version");
-  await box.cli(["setup"]);
-  expect(hooksIn(box)).toHaveProperty("MessageDisplay");
+test("setup refuses an old client and changes nothing, but --remove still works", async () => {
+  const [box, fresh] = [await installed(), sandbox()];
+  for (const one of [box, fresh]) one.installClient("2.1.199");
+  const { code, err } = await fresh.attempt(["setup"]);
+  expect([code, fresh.snapshot()]).toEqual([1, []]);
+  expect(err).toMatch(/2\.1\.199 is too old.*2\.1\.200.*claude update/);
+  await box.cli(["setup", "--remove"]);
+  expect(box.read(SETTINGS)).toBe("");
+  fresh.installClient("2.1.200");
+  await fresh.cli(["setup"]);
+  expect(hooksIn(fresh)).toHaveProperty("MessageDisplay");
 });
 
 test("--remove takes two hooks of ours from beside the user's, and keeps the empty target of a link", async () => {
@@ -62,7 +62,7 @@ test("read-only settings change nothing, and the printed JSON lets setup finish"
   rmSync(box.path("store/settings.json"));
   box.write("store/settings.json", /^\{$.*^\}$/ms.exec(out)[0]);
   chmodSync(box.path("store/settings.json"), 0o444);
-  expect(await box.cli(["setup"])).toMatch(/ok +capture/);
+  expect(await box.cli(["setup"])).toContain("Next: start");
 });
 
 test.each([
@@ -173,33 +173,4 @@ test("says when a link lands in the user's dotfiles repository", async () => {
   const out = await box.cli(["setup"]);
   expect(out).toContain("init-db.ts\n  It lands inside your dotfiles repository, ~/dotfiles,");
   expect(out).not.toContain("eng-stats\n  It lands");
-});
-
-test.each([".local/share/mise", ".asdf"])(
-  "under a bare PATH, the launcher finds the Bun that %s upgraded to",
-  async (manager) => {
-    const box = sandbox();
-    await box.cli(["setup"]);
-    rmSync(box.path(".local/state/english-notes/bun"));
-    symlinkSync(
-      box.path(`${manager}/installs/bun/1.3.0/bin/bun`),
-      box.path(".local/state/english-notes/bun"),
-    );
-    const upgraded = box.path(`${manager}/installs/bun/1.4.0/bin/bun`);
-    box.write(upgraded, `#!/bin/sh\n: > ~/used\nexec "${process.execPath}" "$@"`);
-    chmodSync(upgraded, 0o755);
-    await box.registered("Stop", box.session().turn(withNotes("upgraded")), {
-      env: { PATH: "/nowhere" },
-    });
-    expect([box.wrongs(), existsSync(box.path("used"))]).toEqual([["upgraded"], true]);
-  },
-);
-
-test("under a bare PATH, the launcher finds the Bun that ran setup", async () => {
-  const box = sandbox();
-  await box.cli(["setup"]);
-  await box.registered("Stop", box.session().turn(withNotes("found")), {
-    env: { PATH: "/nowhere" },
-  });
-  expect(box.wrongs()).toEqual(["found"]);
 });

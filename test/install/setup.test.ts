@@ -8,7 +8,7 @@ import {
   statSync,
   symlinkSync,
 } from "node:fs";
-import { ROOT, sandbox } from "../support/sandbox.ts";
+import { installed, ROOT, sandbox } from "../support/sandbox.ts";
 import { withNotes } from "../support/transcripts.ts";
 
 const SETTINGS = ".claude/settings.json";
@@ -28,7 +28,7 @@ function runStop(box, wrong, command = commandsOn(box, "Stop").at(-1)) {
 
 test("in an empty home, the registered command captures despite the project's files", async () => {
   const box = sandbox("it's a $home");
-  expect(await box.cli(["setup"])).toMatch(/ok +capture.*Next: start/s);
+  expect(await box.cli(["setup"])).toMatch(/^(?!.*^ok ).*Next: start/ms);
   box.write(`${box.project}/bunfig.toml`, 'preload = ["./missing.ts"]');
   expect(await runStop(box, "captured")).toEqual({ code: 0, out: "", err: "" });
   expect(box.wrongs()).toEqual(["captured"]);
@@ -98,7 +98,7 @@ test("--dry-run changes nothing, and --remove takes back the files that setup ma
     readdirSync(box.path(".claude"))
       .filter((name) => !name.includes(".db"))
       .sort(),
-  ).toEqual(["hooks", "skills"]);
+  ).toEqual([".gitignore", "hooks", "skills"]);
 });
 
 test("writes through a chain of links and keeps the mode", async () => {
@@ -205,10 +205,11 @@ test("the /english skill is linked for its profile, and its commands run", async
   const skill = box.read("work/skills/english/SKILL.md");
   expect(skill).toContain("disable-model-invocation: true");
   const script = [...skill.matchAll(/^!`(.*)`/gm)].map(([, command]) => command).join(" && ");
-  expect(script).not.toContain("$");
-  expect((await box.run(["sh", "-c", script])).code).toBe(0);
+  expect(script).not.toContain("$ARGUMENTS");
+  const inProject = { env: { CLAUDE_PROJECT_DIR: box.project } };
+  expect((await box.run(["sh", "-c", script], inProject)).code).toBe(0);
   await box.say(withNotes("my own slip", { wrong: "another", rule_id: "used-to" }));
-  expect((await box.run(["sh", "-c", script])).out).toMatch(
+  expect((await box.run(["sh", "-c", script], inProject)).out).toMatch(
     /make-vs-do: .*my own slip.*used-to: .*Watch out/s,
   );
   await box.cli(["setup", "--remove"], { env });
@@ -221,4 +222,18 @@ test("the user's own english skill stays", async () => {
   expect(await box.cli(["setup"])).toContain("keep your own ~/.claude/skills/english/SKILL.md");
   await box.cli(["setup", "--remove"]);
   expect(box.read(".claude/skills/english/SKILL.md")).toBe("mine");
+});
+
+test("a second setup keeps --show-payload, and --remove forgets it", async () => {
+  const box = await installed();
+  const hides = async (...flags) => {
+    await box.cli(["setup", ...flags]);
+    return box.read(SETTINGS).includes("MessageDisplay");
+  };
+  expect([
+    await hides("--show-payload"),
+    await hides(),
+    await hides("--remove"),
+    await hides(),
+  ]).toEqual([false, false, false, true]);
 });

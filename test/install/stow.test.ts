@@ -6,7 +6,7 @@ import { withNotes } from "../support/transcripts.ts";
 const stow = async (box, ...args) =>
   (await box.run([Bun.which("stow"), ...args, "claude-code"], { cwd: ROOT })).code;
 
-const LINKS = 9;
+const LINKS = 10;
 
 function linksIn(box) {
   const names = [

@@ -4,4 +4,4 @@ import { loadRules } from "#lib/english/rules.ts";
 const rules = loadRules();
 
 /** The corrections in the replies of one turn, under the bundled rules. */
-export const extractCorrections = (...replies) => readNotes({ replies }, rules).corrections;
+export const extractCorrections = (...replies) => readNotes(replies, rules).notes;

@@ -135,11 +135,21 @@ export function sandbox(homeName = "home") {
       return db.query(query).all(...values);
     },
 
-    /** Puts a `claude` first on PATH that only reports this version, so that no test starts a real one. */
+    /**
+     * Puts a `claude` first on PATH that only reports this version, so that no test starts a real
+     * one.
+     */
     installClient(version) {
       writeFileSync(join(root, "bin/claude"), `#!/bin/sh\necho "${version} (Claude Code)"\n`, {
         mode: 0o755,
       });
+    },
+
+    /** Replaces that `claude` with one that notes how it was called, and then runs this script. */
+    installJudge(script) {
+      const noting =
+        'printf "%s\\n" "$(pwd)" "$@" >> ~/judge-args; cat >> ~/judge-input; echo $$ > ~/judge-pid';
+      writeFileSync(join(root, "bin/claude"), `#!/bin/sh\n${noting}\n${script}\n`);
     },
 
     /** Runs the command that setup registered for an event, as Claude Code would. */
@@ -193,7 +203,9 @@ export function sandbox(homeName = "home") {
 let template = null;
 const setUp = (box) => box.cli(["setup"]).then(() => box);
 
-/** A sandbox after `eng-stats setup`. Setup runs once, and its relative links work in every copy. */
+/**
+ * A sandbox after `eng-stats setup`. Setup runs once, and its relative links work in every copy.
+ */
 export async function installed() {
   template ??= setUp(sandbox());
   const [box, from] = [sandbox(), await template];

@@ -7,7 +7,10 @@ export function closeTerminals() {
   for (const tmux of servers.splice(0)) tmux("kill-server");
 }
 
-/** Runs eng-stats, or another program, in a real terminal. The word "exit" and the exit code follow its output. */
+/**
+ * Runs eng-stats, or another program, in a real terminal. The word "exit" and the exit code follow
+ * its output.
+ */
 export function openTerminal(box, args, { columns = 80, rows = 60, env = "", program = CLI } = {}) {
   const socket = `english-notes-${crypto.randomUUID()}`;
   const tmux = (...words) =>

@@ -1,10 +1,11 @@
-// A seeded learner who writes on every workday of a year, and looks at the verdict and the old habits each day.
+// A seeded learner who writes on every workday of a year, and looks at the verdict and the old
+// habits each day.
 import { setSystemTime } from "bun:test";
 import { loadRules } from "#lib/english/rules.ts";
 import { openIfPresent } from "#lib/store/database.ts";
 import { timestamp } from "#lib/time.ts";
+import { currentVerdict } from "../../bin/cli/study/comparison.ts";
 import { goneHabits } from "../../bin/cli/study/counting.ts";
-import { compareRates, poolEnds } from "../../bin/cli/study/verdict.ts";
 import { poisson, seededRandom } from "./random.ts";
 
 const rules = loadRules();
@@ -16,15 +17,20 @@ export const dateOf = (day, hour = 12) => new Date(2026, 0, 5 + day, hour);
 export const anyRule = (random) => IDS[Math.floor(random() ** 2.5 * IDS.length)];
 
 /**
- * `skill` scales the learner's own rate on a day. With `drifts`, the marker moves by up to 30% about four times a
- * year, and stays there. Each month's projects and pastes move the rate by up to 20% more.
+ * `skill` scales the learner's own rate on a day. With `drifts`, a new model comes about four times
+ * a year, and notes up to `modelSwing` more or less than the one before. Each month's projects and
+ * pastes move the rate by up to 20% more.
  */
-function writeAYear(random, { mistakesADay, drifts, skill = () => 1 }) {
+function writeAYear(random, { mistakesADay, drifts, modelSwing = 0.3, skill = () => 1 }) {
   const swing = (most) => (drifts ? (1 + most) ** (2 * random() - 1) : 1);
   const months = Array.from({ length: 12 }, () => swing(0.2));
   let marker = 1;
+  let model = "first-model";
   return WORKDAYS.map((day) => {
-    if (random() < 4 / WORKDAYS.length) marker *= swing(0.3);
+    if (drifts && random() < 4 / WORKDAYS.length) {
+      marker *= swing(modelSwing);
+      model = `model-of-day-${day}`;
+    }
     const [effort, form] = [0.2 + 1.6 * random(), 0.5 + random()];
     const month = dateOf(day).getMonth();
     const errors = poisson(
@@ -33,7 +39,7 @@ function writeAYear(random, { mistakesADay, drifts, skill = () => 1 }) {
     );
     return {
       day,
-      month,
+      model,
       ts: timestamp(+dateOf(day)),
       words: Math.ceil(50 * mistakesADay * effort),
       errors,
@@ -43,15 +49,15 @@ function writeAYear(random, { mistakesADay, drifts, skill = () => 1 }) {
 
 /** Every verdict that the learner was given. */
 export function verdictsInAYear(seed, learner) {
-  const months = [];
-  const verdicts = writeAYear(seededRandom(seed), learner).map((day) => {
-    months[day.month] = [...(months[day.month] ?? []), day];
-    return compareRates(...poolEnds(months));
-  });
+  const days = writeAYear(seededRandom(seed), learner);
+  const verdicts = days.map((_, at) => currentVerdict(days.slice(0, at + 1), "month"));
   return new Set(verdicts);
 }
 
-/** Every rule that was ever listed as not seen. The learner's worst rule stops for good on the day `stopsOn`. */
+/**
+ * Every rule that was ever listed as not seen. The learner's worst rule stops for good on the day
+ * `stopsOn`.
+ */
 export function habitsInAYear(seed, { stopsOn = Infinity, ...learner }) {
   const random = seededRandom(seed);
   using db = openIfPresent();

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { toClauses } from "../../bin/cli/study/cards.ts";
+import { toClauses } from "../../bin/cli/study/clauses.ts";
 
 const toNote = (text) => ({
   wrong: text.split(" → ")[0],

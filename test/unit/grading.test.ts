@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
-import { changedWords, withGaps, withPlacesMarked, wordChange } from "../../bin/cli/study/clues.ts";
-import { grade } from "../../bin/cli/study/grading.ts";
+import { changedWord, withGaps, withPlacesMarked, wordChange } from "../../bin/cli/study/clues.ts";
+import { grade, mends } from "../../bin/cli/study/grading.ts";
 
 // Each card is "wrong → correct", then the answers that are right, and then those that are a miss.
 const CARDS = [
@@ -55,6 +55,21 @@ const CARDS = [
     ["to discuss it"],
     ["need to discuss", "discuss it"],
   ],
+  [
+    "how I can mock the clock → how can I mock the clock",
+    ["how can I", "can I", "can I mock"],
+    ["how I can", "how can", "I mock"],
+  ],
+  [
+    "why this test is failing → why is this test failing",
+    ["why is this test", "is this test"],
+    ["why is", "this test"],
+  ],
+  [
+    "how I can mock a clocks → how can I mock a clock",
+    ["can I mock a clock"],
+    ["how can I", "a clock"],
+  ],
   ["the life is short → life is short", ["Life is short."], ["life is", "is short"]],
   ["we recieve it → we receive it", ["receive it"], ["we recieve it", "we receve it"]],
   [
@@ -97,15 +112,14 @@ for (const [card, right, missed] of CARDS) {
     expect(gradeCard(answer, card).kind).toBe("right"),
   );
   test.each(missed)(`${card}: %p is a miss`, (answer) =>
-    expect(["other", "wrong", "unchanged"]).toContain(gradeCard(answer, card).kind),
+    expect(["other", "unchanged"]).toContain(gradeCard(answer, card).kind),
   );
   test(`${card}: the sentence itself is unchanged`, () =>
     expect(gradeCard(card.split(" → ")[0], card).kind).toBe("unchanged"));
 }
 
 test.each([
-  ["ask to João about it → ask João about it", "ask Joao about it", "Joao", "João"],
-  ["I don't know it work → I don't know it works", "I dont know it works", "dont", "don't"],
+  ["ask to João about it → ask João about it", "ask Joao about it", "joao", "joão"],
   [
     "it is broken since May → it has been broken since May",
     "it has been broke since May",
@@ -121,8 +135,8 @@ test.each([
 test.each([
   ["ok", "unchanged"],
   ["It depends of the queue.", "unchanged"],
-  ["depends of", "wrong"],
-  ["...", "wrong"],
+  ["depends of", "other"],
+  ["...", "other"],
   ["it relies on a queue", "other"],
 ])("%p is %s", (answer, kind) => {
   expect(gradeCard(answer, "it depends of the queue → it depends on the queue").kind).toBe(kind);
@@ -188,26 +202,29 @@ test.each([
   ["it don't work, ok → it doesn't work, ok", "it [don't] work, ok", "it d____'_ work, ok"],
   ["I speak english → I speak English", "I speak [english]", "I speak E______"],
   ["explain me it → explain it to me", "explain [me] it [___]", "explain it t_ me"],
+  ["why it is slow → why is it slow", "why [it] is slow", "why is it slow"],
 ])("%s is asked as %p, with the clue %p", (card, marked, clue) => {
   const [wrong, correct] = card.split(" → ");
   const change = wordChange({ wrong, correct });
   expect([withPlacesMarked(change), withGaps(change)]).toEqual([marked, clue]);
 });
 
-test("a word list has the replaced words, without articles and marks", () => {
-  expect(
-    changedWords({
-      wrong: "it is a Gargalo, so he fix this prazo",
-      correct: "it is an issue, so he fixes this due date",
-    }),
-  ).toEqual([
-    { wrong: "gargalo", correct: "issue" },
-    { wrong: "prazo", correct: "due date" },
-  ]);
+test.each([
+  ["it is a Gargalo, so stop", "it is an issue, so stop", { wrong: "gargalo", correct: "issue" }],
+  ["a problema", "a problem", { wrong: "problema", correct: "problem" }],
+  ["I did a gambiarra", "I made a hack", undefined],
+])("%p fixed as %p is the pair %j", (wrong, correct, pair) => {
+  expect(changedWord({ wrong, correct })).toEqual(pair);
 });
 
-test("a word list keeps a small change if it is the only one", () => {
-  expect(changedWords({ wrong: "a problema", correct: "a problem" })).toEqual([
-    { wrong: "problema", correct: "problem" },
-  ]);
+test.each([
+  ["how does this cache works?", "work", true],
+  ["does this cache works", "work", true],
+  ["how do this cache works?", "does work", true],
+  ["how does this cache works?", "works", false],
+  ["how this cache works now?", "work", false],
+  ["no idea", "work", false],
+])("after %p, the second try %p is enough: %p", (first, second, isEnough) => {
+  const fix = { wrong: "how this cache works?", correct: "how does this cache work?" };
+  expect(mends(first, second, fix, [])).toBe(isEnough);
 });

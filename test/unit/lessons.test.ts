@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { readdirSync, readFileSync } from "node:fs";
-import { isTeachable, parseRules } from "#lib/english/rules.ts";
+import { isTeachable } from "#lib/english/rules.ts";
+import { parseRules } from "#lib/english/rules-file.ts";
 import { grade } from "../../bin/cli/study/grading.ts";
 import { isAlreadyRight, readLesson } from "../../bin/cli/study/lessons.ts";
 import { ROOT } from "../support/sandbox.ts";

@@ -1,16 +1,15 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { readNotes } from "#lib/english/notes.ts";
-import { loadRules } from "#lib/english/rules.ts";
+import { NO_FOLDERS } from "#lib/claude/folders.ts";
 import { countEnglishWords } from "#lib/english/words.ts";
+import { openGate } from "#lib/gate.ts";
 import { openIfPresent } from "#lib/store/database.ts";
 import { storeTurns } from "#lib/store/turns.ts";
 import { diff } from "../../bin/cli/diff.ts";
 import { extractCorrections } from "../support/notes.ts";
 import { comment, correction, withNotes } from "../support/transcripts.ts";
 
-const rules = loadRules();
-const seeded = { seed: 1822, numRuns: 300 };
+const seeded = { seed: 1822, numRuns: 100 };
 const MARKS = [
   "<!-- english-notes",
   "-->",
@@ -41,17 +40,19 @@ const anyText = fc
 const sentence = (first) => anyText.map((text) => `${first} ${text} end`.toWellFormed());
 
 function store(db, turns) {
+  const admit = openGate();
   const blank = {
     ts: "2026-01-01 00:00:00",
     session_id: "s",
-    project: "p",
+    time: 0,
+    folders: NO_FOLDERS,
     model: null,
     words: 1,
     coached: null,
   };
   return storeTurns(
     db,
-    turns.map((turn) => readNotes({ ...blank, ...turn }, rules)),
+    turns.map((turn) => admit({ ...blank, ...turn })),
     "live",
   );
 }

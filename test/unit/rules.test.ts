@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
-import { parseRules } from "#lib/english/rules.ts";
+import { parseRules } from "#lib/english/rules-file.ts";
 import { extractCorrections } from "../support/notes.ts";
 import { ROOT, sandbox } from "../support/sandbox.ts";
 import { withNotes } from "../support/transcripts.ts";

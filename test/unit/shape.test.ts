@@ -1,13 +1,14 @@
 // Keeps the layout that docs/architecture.md describes.
+
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { ROOT } from "../support/sandbox.ts";
+import { lacks, ROOT } from "../support/sandbox.ts";
 
 const files = [...new Bun.Glob("{hooks,bin}/**/*.ts").scanSync(ROOT)];
 const read = (file) => readFileSync(join(ROOT, file), "utf8");
 const importsOf = (file) =>
-  [...read(file).matchAll(/from "([.#][^"]+\.ts)"/g)].map(([, path]) =>
+  [...read(file).matchAll(/(?:from |import\()"([.#][^"]+\.ts)"/g)].map(([, path]) =>
     path.startsWith("#") ? path.replace("#", "hooks/") : join(dirname(file), path),
   );
 
@@ -17,10 +18,10 @@ const LAYERS = [
   /^bin\/cli\/commands\//,
   /^bin\//,
   /^hooks\/[\w-]+\.ts/,
-  /^hooks\/lib\/(capture|guide|pauses)\.ts/,
+  /^hooks\/lib\/(capture|gate|guide|pauses)\.ts/,
   /^hooks\/lib\/(store|claude)\//,
   /^hooks\/lib\/english\//,
-  /^hooks\/lib\/\w+\.ts/,
+  /^hooks\/lib\/[\w-]+\.ts/,
 ];
 const layerOf = (file) => LAYERS.findIndex((pattern) => pattern.test(file));
 
@@ -50,4 +51,24 @@ test("only the store and the queries have SQL", () => {
   const withSql = files.filter((file) => sql.test(read(file)));
   expect(withSql.length).toBeGreaterThan(5);
   expect(withSql.filter((file) => !/\/(store|queries)\//.test(file))).toEqual([]);
+});
+
+test.skipIf(lacks("git"))("the top level has only the allowed entries", () => {
+  const { stdout } = Bun.spawnSync(
+    ["git", "ls-files", "--cached", "--others", "--exclude-standard"],
+    { cwd: ROOT },
+  );
+  const entries = new Set(stdout.toString().match(/^[^/\n]+/gm));
+  const product =
+    "CLAUDE.md.snippet README.md bin docs english-rules.md hooks package.json stow test";
+  const tools =
+    ".ci .gitattributes .gitignore .stowrc biome.json bun.lock bunfig.toml tsconfig.json";
+  expect([...entries].sort()).toEqual(`${product} ${tools}`.split(" ").sort());
+});
+
+test("the pane imports only from its own folder", () => {
+  const pane = files.filter((file) => file.startsWith("bin/skills/"));
+  const specifiers = pane.flatMap((file) => read(file).match(/(?<=from ")[^"]+/g) ?? []);
+  expect(specifiers.length).toBeGreaterThan(0);
+  expect(specifiers.filter((path) => !/^\.\/\w+\.ts$/.test(path))).toEqual([]);
 });

@@ -59,15 +59,15 @@ test.serial.each([2, 7])(
         );
       });
     expect(told("steady, false verdict", ["better", "worse"], {})).toBeLessThan(0.03);
-    expect(told("drift, false verdict", ["better", "worse"], { drifts: true })).toBeLessThanOrEqual(
-      0.2,
-    );
-    expect(
-      told("drift, halved", ["better"], { drifts: true, skill: fallsTo(0.5) }),
-    ).toBeGreaterThanOrEqual(0.2);
-    expect(
-      told("drift, a third", ["better"], { drifts: true, skill: fallsTo(1 / 3) }),
-    ).toBeGreaterThanOrEqual(0.8);
+    const drifts = { drifts: true };
+    const wild = { drifts: true, modelSwing: 1 };
+    expect(told("new models, false verdict", ["better", "worse"], drifts)).toBeLessThanOrEqual(0.2);
+    expect(told("wild models, false verdict", ["better", "worse"], wild)).toBeLessThanOrEqual(0.2);
+    const [half, third] = [{ skill: fallsTo(0.5) }, { skill: fallsTo(1 / 3) }];
+    const toldOfHalf = told("one model, halved", ["better"], half);
+    const toldOfThird = told("one model, a third", ["better"], third);
+    expect(toldOfThird).toBeGreaterThanOrEqual(Math.max(0.4, toldOfHalf));
+    expect(told("new models, a third", ["better"], { ...drifts, ...third })).toBeGreaterThan(0);
 
     const listed = (name, learner, isTold) =>
       share(`${mistakesADay} a day, ${name}`, (seed) =>

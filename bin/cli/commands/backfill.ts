@@ -1,21 +1,25 @@
 // Reads past transcripts through the hook's own reader and store.
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { turnAdmitter } from "#lib/capture.ts";
-import { newCursor, readTurns } from "#lib/claude/transcript.ts";
+import { newCursor } from "#lib/claude/cursor.ts";
+import { logGaps, readTurns } from "#lib/claude/transcript.ts";
 import { causeOf, codeOf, transcriptsFolder } from "#lib/files.ts";
-import { transact } from "#lib/store/database.ts";
+import { openGate } from "#lib/gate.ts";
+import { transact } from "#lib/store/sql.ts";
 import { storeTurns } from "#lib/store/turns.ts";
-import type { Turn } from "#lib/turn.ts";
+import type { SeenTurn, Turn } from "#lib/turn.ts";
 import type { Arguments } from "../arguments.ts";
 import { openHistory } from "../history.ts";
 import { countTurns } from "../queries/reports.ts";
 import { onTerminal, plain, plural, say, warn, write } from "../terminal.ts";
 
-/** Each commit rewrites most index pages, so they should be few; but a live hook must not wait long for the lock. */
+/**
+ * Each commit rewrites most index pages, so they should be few; but a live hook must not wait long
+ * for the lock.
+ */
 const TURNS_PER_TRANSACTION = 2000;
 
-export async function runBackfill({ args }: Arguments): Promise<void> {
+export function runBackfill({ args }: Arguments): void {
   const missing = args.find((path) => !existsSync(path));
   if (missing !== undefined) throw new Error(`${missing}: no such file or folder`);
   const roots = args.length ? args : [transcriptsFolder()];
@@ -26,10 +30,13 @@ export async function runBackfill({ args }: Arguments): Promise<void> {
     tally.unreadable++;
   };
   const files = findTranscripts(roots.filter(existsSync), skip);
-  if (!files.length) return say(`No transcripts in ${plain(roots.join(", "))}.`);
+  if (!files.length) {
+    say(`No transcripts in ${plain(roots.join(", "))}.`);
+    return;
+  }
 
   using db = openHistory({ create: true });
-  const admit = turnAdmitter();
+  const admit = openGate();
   const batch: Turn[] = [];
   // A turn is read again after each report of a subagent, and in each fork.
   const turnIds = new Set<string>();
@@ -40,16 +47,18 @@ export async function runBackfill({ args }: Arguments): Promise<void> {
     showTally();
   };
   for (const path of files) {
-    const collect = (read: Turn): void => {
+    const collect = (read: SeenTurn): void => {
       const turn = admit({ ...read, session_id: read.session_id ?? basename(path, ".jsonl") });
       if (!turn) return;
       turnIds.add(turn.id);
-      tally.found += turn.corrections?.length ?? 0;
+      tally.found += turn.corrections.length;
       batch.push(turn);
       if (batch.length >= TURNS_PER_TRANSACTION) flush();
     };
     try {
-      tally.badLines += await readTurns(path, newCursor(), collect, "all");
+      const gaps = readTurns(path, newCursor(), collect, "all");
+      logGaps(path, gaps);
+      tally.badLines += gaps.skippedLines;
       tally.files++;
     } catch (error) {
       if (codeOf(error).startsWith("SQLITE")) throw error;
@@ -69,7 +78,10 @@ function showProgress(text: string): void {
   if (onTerminal()) write(`\r${text.padEnd(39)}\r`);
 }
 
-/** Oldest first, so a conversation comes before its forks. Bun.Glob would stop at an unreadable folder. */
+/**
+ * Oldest first, so a conversation comes before its forks. Bun.Glob would stop at an unreadable
+ * folder.
+ */
 function findTranscripts(roots: string[], skip: (path: string, error: unknown) => void): string[] {
   const files: { path: string; born: number }[] = [];
   const seen = new Set<string>();
@@ -79,9 +91,9 @@ function findTranscripts(roots: string[], skip: (path: string, error: unknown) =
       if (seen.has(path)) return;
       seen.add(path);
       const stats = statSync(path);
-      if (!stats.isDirectory())
+      if (!stats.isDirectory()) {
         files.push({ path, born: Math.min(stats.birthtimeMs || Infinity, stats.mtimeMs) });
-      else {
+      } else {
         for (const entry of readdirSync(path, { withFileTypes: true })) {
           if (!entry.isFile() || entry.name.endsWith(".jsonl")) visit(join(path, entry.name));
         }

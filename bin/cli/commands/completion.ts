@@ -1,4 +1,5 @@
-// Completion scripts, made from the command table. Rule ids are plain words, so they need no quotes.
+// Completion scripts, made from the command table. Rule ids are plain words, so they need no
+// quotes.
 import { loadRules, NOVEL } from "#lib/english/rules.ts";
 import { type Arguments, FLAGS, type Flag, UsageError } from "../arguments.ts";
 import { COMMANDS, type Command } from "../commands.ts";
@@ -77,7 +78,8 @@ const SHELLS = { bash, zsh, fish };
 
 export function runCompletion({ args: [shell = ""] }: Arguments): void {
   const write = Object.entries(SHELLS).find(([name]) => name === shell)?.[1];
-  if (!write)
+  if (!write) {
     throw new UsageError(`completion takes ${Object.keys(SHELLS).join(", ")}, not "${shell}"`);
+  }
   print(write([...loadRules().keys(), NOVEL]));
 }

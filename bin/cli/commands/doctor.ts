@@ -1,12 +1,11 @@
-// The hooks are silent, so doctor checks the contract and the data. The checks of the install are in install/checks.ts.
-import { existsSync } from "node:fs";
+import { allSettingsPaths, settingIn } from "#lib/claude/settings.ts";
 import { SENTINEL } from "#lib/english/comment.ts";
-import { loadRules, normalizeId, parseRules, RULE_FORM, rulesPaths } from "#lib/english/rules.ts";
-import { causeOf, codeOf, databasePath, logPath, readIfPresent } from "#lib/files.ts";
-import { type Database, NEWER_FORMAT, openDatabase, openIfPresent } from "#lib/store/database.ts";
-import { turnKey } from "#lib/store/identity.ts";
-import { pendingFiles, readPending } from "#lib/store/pending.ts";
-import { REBUILD_INDEX } from "#lib/store/schema.ts";
+import { loadRules, RULE_FORM, rulesPaths } from "#lib/english/rules.ts";
+import { normalizeId, parseRules } from "#lib/english/rules-file.ts";
+import { causeOf, logPath, readIfPresent } from "#lib/files.ts";
+import { activePauses } from "#lib/pauses.ts";
+import { openIfPresent } from "#lib/store/database.ts";
+import type { Database } from "#lib/store/sql.ts";
 import { daysAgo, localTime } from "#lib/time.ts";
 import type { Arguments } from "../arguments.ts";
 import {
@@ -19,12 +18,17 @@ import {
   warning,
 } from "../install/checks.ts";
 import { claudeMdPath, IMPORT_LINE, loadInstructions } from "../install/claude-md.ts";
-import { allSettingsPaths, excludedPatterns, settingIn } from "../install/settings.ts";
+import {
+  checkBackup,
+  checkDatabase,
+  checkSearchIndex,
+  checkWaiting,
+} from "../install/data-checks.ts";
+import { excludedPatterns } from "../install/registration.ts";
 import { checkPrompts, RECENT_DAYS } from "../install/stopped.ts";
-import { assertSound, assertWritable, indexMatches, newestTime } from "../queries/health.ts";
-import { activePauses } from "../queries/pause-list.ts";
+import { newestTime } from "../queries/health.ts";
 import { paint, plain, plural, print, say, tilde, toJson } from "../terminal.ts";
-import { pausedUntil } from "./pause.ts";
+import { describePause, resumeCommand } from "./pause.ts";
 
 type Result = Finding & { check: string };
 
@@ -36,6 +40,7 @@ const CHECKS: Record<string, () => Finding> = {
   capture: checkCapture,
   database: checkDatabase,
   "search index": () => withDatabase(checkSearchIndex),
+  backup: () => withDatabase(checkBackup),
   waiting: checkWaiting,
   pauses: checkPauses,
   prompts: () => withDatabase(checkPrompts),
@@ -59,7 +64,10 @@ export function runChecks(): Result[] {
 export function printResults(results: Result[]): void {
   for (const { check, status, detail, fix } of results) {
     const lead = `${paint(COLORS[status], status.padEnd(4))}  ${check.padEnd(17)}`;
-    say(plain(fix ? `${detail}. Fix: ${fix}` : detail), lead);
+    const [advice, ...commands] = fix?.split("\n").map(plain) ?? [];
+    say(advice ? `${plain(detail)}. Fix: ${advice}` : plain(detail), lead);
+    // They are not wrapped, so that they can be copied.
+    for (const command of commands) print(`  ${command}`);
   }
 }
 
@@ -70,7 +78,10 @@ export function runDoctor({ flags }: Arguments): void {
   if (results.some(({ status }) => status === "fail")) process.exitCode = 1;
 }
 
-/** No earlier contract has these words. One of them is enough, since the user may have reworded the others. */
+/**
+ * No earlier contract has these words. One of them is enough, since the user may have reworded the
+ * others.
+ */
 const NEW_WORDS = [
   /sense\s+alone/,
   /word\s+or\s+phrase/,
@@ -119,8 +130,9 @@ function checkTaxonomy(): Finding {
     const { rules, unread } = parseRules(readIfPresent(path));
     const lines = unread.map((number) => `line ${number}`).join(", ");
     if (lines) return warning(`not read as a rule in ${tilde(path)}: ${lines}`, form);
-    if (!rules.length)
+    if (!rules.length) {
       return warning(`no rules in ${tilde(path)}`, `save it as UTF-8, and ${form}`);
+    }
   }
   return ok(plural(loadRules().size, "rule"));
 }
@@ -141,7 +153,10 @@ function checkRules(): Finding {
 
 const isRecent = (ts: string): boolean => ts >= daysAgo(RECENT_DAYS);
 
-/** The database check reports a file that does not open, so the others only say that they could not look. */
+/**
+ * The database check reports a file that does not open, so the others only say that they could not
+ * look.
+ */
 function withDatabase(check: (db: Database) => Finding): Finding {
   try {
     using db = openIfPresent();
@@ -151,48 +166,11 @@ function withDatabase(check: (db: Database) => Finding): Finding {
   }
 }
 
-function checkDatabase(): Finding {
-  if (!existsSync(databasePath())) return ok("the first turn will create it");
-  try {
-    using db = openDatabase();
-    assertSound(db);
-    assertWritable(db);
-    return ok(`${tilde(databasePath())} is sound`);
-  } catch (error) {
-    const [cause, code] = [causeOf(error), codeOf(error)];
-    if (/^SQLITE_(BUSY|LOCKED)/.test(code))
-      return warning(cause, "close the program that holds it; new mistakes wait on disk");
-    if (code === NEWER_FORMAT) return failure(cause, "update english-notes");
-    if (!/^SQLITE_(CORRUPT|NOTADB)/.test(code))
-      return failure(cause, "make the file and its folder writable");
-    return failure(cause, "move the file away, then run eng-stats backfill; see docs/data.md");
-  }
-}
-
-function checkSearchIndex(db: Database): Finding {
-  const fix = `run sqlite3 ${tilde(databasePath())} "${REBUILD_INDEX}"`;
-  return indexMatches(db)
-    ? ok("matches the mistakes")
-    : failure("does not match the mistakes", fix);
-}
-
-function checkWaiting(): Finding {
-  const turns = pendingFiles().flatMap(readPending);
-  if (!turns.length) return ok("nothing is waiting to be stored");
-  const { size } = new Set(
-    turns.flatMap(({ id, corrections = [] }) => corrections.map((pair) => turnKey(id, pair))),
-  );
-  return warning(
-    `${plural(size, "mistake")} waiting to be stored`,
-    "run eng-stats count once the database is usable",
-  );
-}
-
 function checkPauses(): Finding {
-  const pauses = activePauses().map(pausedUntil).join(", and ");
-  return pauses
-    ? warning(`English Notes are ${pauses}`, "run eng-stats resume when you want them back")
-    : ok("none");
+  const pauses = activePauses();
+  if (!pauses.length) return ok("none");
+  const detail = pauses.map(describePause).join(" ").replace(/\.$/, "");
+  return warning(detail, `when you want them back, run ${pauses.map(resumeCommand).join("; ")}`);
 }
 
 function checkLog(): Finding {

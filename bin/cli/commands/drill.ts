@@ -1,14 +1,18 @@
 // Practice on the user's own mistakes, and on new sentences under the same rules.
-import type { Database } from "#lib/store/database.ts";
+
+import { howToDrill } from "#lib/claude/client.ts";
 import { type Filter, isFiltered } from "#lib/store/filter.ts";
+import type { Database } from "#lib/store/sql.ts";
 import { DAILY_QUESTIONS } from "#lib/store/today.ts";
 import { type Arguments, positiveInteger, readFilter } from "../arguments.ts";
 import { openHistory } from "../history.ts";
 import { isInteractive, openPrompt, type Prompt } from "../prompt.ts";
 import { cardCorrections } from "../queries/practice.ts";
+import { sentenceOf } from "../study/feedback.ts";
 import { readLesson } from "../study/lessons.ts";
-import { describeToday, planDrill, type Question, questionsLeft } from "../study/plan.ts";
-import { DRILL_KEYS, type Outcome, practise, sentenceOf } from "../study/practise.ts";
+import { planDrill, type Question } from "../study/plan.ts";
+import { DRILL_KEYS, type Outcome, practise } from "../study/practise.ts";
+import { describeToday, questionsLeft } from "../study/record.ts";
 import { paint, print, say } from "../terminal.ts";
 
 const TRY_THE_QUIZ = "To practise writing, type /english in Claude Code.";
@@ -26,8 +30,9 @@ export async function runDrill({ args: [n], flags }: Arguments): Promise<void> {
   say(paint("dim", `You can also type ${DRILL_KEYS}.`));
   using prompt = openPrompt();
   const outcomes = await askAll(db, prompt, questions);
-  if (!prompt.hasHeard() && !isInteractive())
-    return say("\nThe drill needs a terminal. Open one, and run eng-stats drill.");
+  if (!prompt.hasHeard() && !isInteractive()) {
+    return say(`\nThe drill needs a terminal or a pane. ${howToDrill()}.`);
+  }
   printSummary(outcomes);
   say(`${describeToday(questionsLeft(db))}.`);
   say(TRY_THE_QUIZ);

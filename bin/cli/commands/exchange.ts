@@ -1,15 +1,20 @@
 // `export` and `import`, which move the history between machines and programs.
-import { createReadStream, existsSync, readdirSync, rmSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+
+import { existsSync, fstatSync, readFileSync, statSync } from "node:fs";
+import { dirname } from "node:path";
 import { isRule, loadRules, localRulesPath } from "#lib/english/rules.ts";
 import { absolutePath, causeOf, replaceFile } from "#lib/files.ts";
 import { realPath } from "#lib/project.ts";
-import type { Database } from "#lib/store/database.ts";
+import { assertSound } from "#lib/store/backup.ts";
 import { isFiltered } from "#lib/store/filter.ts";
+import type { Database } from "#lib/store/sql.ts";
 import { type Arguments, readFilter, UsageError } from "../arguments.ts";
 import { readJsonl, writeAnki, writeCsv, writeJsonl } from "../formats.ts";
 import { openHistory } from "../history.ts";
-import { type ExportRecord, mergeRecords } from "../queries/merge.ts";
+import { isLink } from "../install/change.ts";
+import { mergeRecords } from "../queries/merge.ts";
+import type { ExportRecord } from "../queries/records.ts";
+import { storedRuleIds } from "../queries/reports.ts";
 import { wipeTraces } from "../queries/traces.ts";
 import { plain, plural, say, tilde, warn, write } from "../terminal.ts";
 
@@ -19,33 +24,44 @@ export async function runExport({ args: [file = "-"], flags }: Arguments): Promi
   const { format = "jsonl" } = flags;
   const toFile = file !== "-";
   const writer = Object.entries(WRITERS).find(([name]) => name === format)?.[1];
-  if (!writer)
+  if (!writer) {
     throw new UsageError(`--format takes ${Object.keys(WRITERS).join(", ")}, not "${format}"`);
-  if (toFile && format !== "jsonl")
+  }
+  if (toFile && format !== "jsonl") {
     throw new UsageError(`--format ${format} goes only to stdout, so write > ${file}`);
+  }
   using db = openHistory({ create: toFile });
   const filter = readFilter(db, flags);
   const isPartOfJsonl = format === "jsonl" && isFiltered(filter);
-  if (isPartOfJsonl)
+  if (isPartOfJsonl) {
     throw new UsageError("filters need --format csv or anki; a jsonl export is always whole");
-  if (toFile) return await exportTo(db, realPath(absolutePath(file)));
+  }
+  // A damaged index can leave rows out with no error.
+  assertSound(db);
+  if (toFile) return await exportTo(db, targetOf(absolutePath(file)));
   for (const line of writer(db, filter)) if (!write(line)) break;
+}
+
+/** The real path of a regular file, or of a new name. */
+function targetOf(path: string): string {
+  const folder = dirname(path);
+  if (!existsSync(folder)) throw new Error(`${folder}: no such folder; create it first`);
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats && isLink(path)) throw new Error(`${path} is a link to nothing. Is its disk mounted?`);
+  const output = fstatSync(1);
+  if (stats?.ino === output.ino && stats.dev === output.dev) {
+    throw new Error(`${path} is not a file of its own; to print the export, give no name`);
+  }
+  if (stats && !stats.isFile()) throw new Error(`${path} is not a file; give the name of a file`);
+  return realPath(path);
 }
 
 /** The file may be the only backup, so what it holds is imported before it is replaced. */
 async function exportTo(db: Database, path: string): Promise<void> {
-  const folder = dirname(path);
-  if (!existsSync(folder)) throw new Error(`${folder}: no such folder; create it first`);
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (stats && !stats.isFile()) throw new Error(`${path} is not a file; give the name of a file`);
-  if (stats?.size)
-    await importFiles(db, [path], "the file was not changed. Move it away, or choose another name");
-
-  // The draft of an export that was killed may hold text that the user forgot later.
-  const isDraft = (file: string): boolean =>
-    file.startsWith(path) && /^\.\d+\.draft$/.test(file.slice(path.length));
-  for (const name of readdirSync(folder))
-    if (isDraft(join(folder, name))) rmSync(join(folder, name), { force: true });
+  if (statSync(path, { throwIfNoEntry: false })?.size) {
+    const ifBad = "the file was not changed. Move it away, or choose another name";
+    importRecords(db, await recordsIn(path, ifBad));
+  }
   replaceFile(path, [...writeJsonl(db)].join(""));
   say(`Saved your history in ${plain(tilde(path))}.`);
 }
@@ -53,33 +69,39 @@ async function exportTo(db: Database, path: string): Promise<void> {
 export async function runImport({ args: paths }: Arguments): Promise<void> {
   const missing = paths.find((path) => path !== "-" && !existsSync(path));
   if (missing !== undefined) throw new Error(`${missing}: no such file; nothing was imported`);
+  const files: ExportRecord[][] = [];
+  for (const path of new Set(paths)) files.push(await recordsIn(path, "nothing was imported"));
   using db = openHistory({ create: true });
-  await importFiles(db, [...new Set(paths)], "nothing was imported");
+  importRecords(db, files.flat());
 }
 
 /** `ifBad` ends the error for a file that cannot be read. */
-async function importFiles(db: Database, paths: string[], ifBad: string): Promise<void> {
-  const { corrections, turns, erased, ruleIds } = await mergeRecords(db, recordsIn(paths, ifBad));
+async function recordsIn(path: string, ifBad: string): Promise<ExportRecord[]> {
+  const name = path === "-" ? "stdin" : path;
+  try {
+    const bytes = path === "-" ? Buffer.from(await Bun.stdin.arrayBuffer()) : readFileSync(path);
+    const { records, missing } = readJsonl(bytes);
+    if (missing === undefined) warn(`${name} is empty, so it was skipped`);
+    if (missing) {
+      warn(`${name} is cut short: it lacks ${plural(missing, "record")}. Export it again`);
+    }
+    return records;
+  } catch (error) {
+    throw new Error(`${name}: ${causeOf(error)}; ${ifBad}`);
+  }
+}
+
+function importRecords(db: Database, records: ExportRecord[]): void {
+  const { corrections, turns, erased } = mergeRecords(db, records);
   const forgot = erased ? ` Forgot ${plural(erased, "mistake")}.` : "";
   say(`Added ${plural(corrections, "mistake")} and ${plural(turns, "turn")}.${forgot}`);
 
   const rules = loadRules();
-  const unknown = ruleIds.filter((id) => !isRule(id, rules));
-  const advice = `Add them to ${plain(tilde(localRulesPath()))}.`;
-  if (unknown.length)
-    say(`This machine lacks these rules: ${plain(unknown.join(", "))}. ${advice}`);
-  wipeTraces(db);
-}
-
-async function* recordsIn(paths: string[], ifBad: string): AsyncGenerator<ExportRecord> {
-  for (const path of paths) {
-    const name = path === "-" ? "stdin" : path;
-    try {
-      yield* readJsonl(path === "-" ? process.stdin : createReadStream(path), (problem) =>
-        warn(`${name} ${problem}`),
-      );
-    } catch (error) {
-      throw new Error(`${name}: ${causeOf(error)}; ${ifBad}`);
-    }
+  const imported = new Set(records.map(({ rule_id }) => rule_id));
+  const unknown = storedRuleIds(db).filter((id) => imported.has(id) && !isRule(id, rules));
+  if (unknown.length) {
+    const advice = `Add them to ${plain(tilde(localRulesPath()))}.`;
+    say(`This machine lacks these rules: ${plain(unknown.sort().join(", "))}. ${advice}`);
   }
+  wipeTraces(db);
 }

@@ -1,7 +1,7 @@
 // A rule's lesson, with the user's own mistakes under it.
 import { loadRules, NOVEL, type Rules } from "#lib/english/rules.ts";
-import type { Database } from "#lib/store/database.ts";
 import { EVERYTHING, type Filter } from "#lib/store/filter.ts";
+import type { Database } from "#lib/store/sql.ts";
 import { focusRules, STUDY_DAYS } from "#lib/store/today.ts";
 import { type Arguments, readFilter, readIds, readRuleId, UsageError } from "../arguments.ts";
 import { showFix } from "../diff.ts";
@@ -37,8 +37,9 @@ const NOTHING: Explained = {
 };
 
 export function runExplain({ args: [typed], flags }: Arguments): void {
-  if (typed !== undefined && flags.focus)
+  if (typed !== undefined && flags.focus) {
     throw new UsageError("explain takes a rule or --focus, not both");
+  }
   using db = openHistory();
   const filter = readFilter(db, flags);
   const rules = loadRules();

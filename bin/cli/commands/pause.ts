@@ -1,7 +1,7 @@
-// `pause` and `resume`.
+// `pause` and `resume`. Each touches only the pause of exactly its own scope.
 import { causeOf } from "#lib/files.ts";
-import { isPaused, type Pause } from "#lib/pauses.ts";
-import { isSameProject, type Scope } from "#lib/project.ts";
+import { activePauses, isPaused, type Pause } from "#lib/pauses.ts";
+import { isGone, isSameScope, type Scope } from "#lib/project.ts";
 import { localTime, timestamp } from "#lib/time.ts";
 import {
   type Arguments,
@@ -12,24 +12,17 @@ import {
   unknownProject,
 } from "../arguments.ts";
 import { openHistory } from "../history.ts";
-import { hooksOn } from "../install/settings.ts";
-import { activePauses, changePauses } from "../queries/pause-list.ts";
-import { say, warn } from "../terminal.ts";
+import { hooksOn } from "../install/registration.ts";
+import { changePauses } from "../queries/pause-list.ts";
+import { plain, print, say, shellWord, warn } from "../terminal.ts";
 
 export function runPause({ args: [duration], flags }: Arguments): void {
   const from = Date.now();
   const scope = readProject(flags.project);
-  const pause = {
-    ...scope,
-    from,
-    until: duration === undefined ? null : from + readDuration(duration),
-  };
-  // A path must not replace a pause by name, which covers other folders too.
-  changePauses(
-    (other) => (scope.folder ? other.folder === scope.folder : isNamedBy(scope, other)),
-    pause,
-  );
-  for (const active of activePauses()) if (isNamedBy(scope, active)) say(describePause(active));
+  const until = duration === undefined ? null : from + readDuration(duration);
+  const pause = { ...scope, from, until };
+  changePauses((other) => isSameScope(scope, other), pause);
+  say(describePause(pause));
 
   // The pause holds, so whatever goes wrong from here is only a warning.
   try {
@@ -38,11 +31,6 @@ export function runPause({ args: [duration], flags }: Arguments): void {
     warn(causeOf(error));
   }
 }
-
-const isNamedBy = (scope: Scope, pause: Pause): boolean =>
-  scope.folder && pause.folder
-    ? scope.folder === pause.folder
-    : isSameProject(scope.project, pause.project);
 
 function warnOfDoubts(scope: Scope): void {
   if (!hooksOn("UserPromptSubmit").length) {
@@ -57,30 +45,51 @@ function warnOfDoubts(scope: Scope): void {
 
 function readDuration(text: string): number {
   const [, count, unit] = /^([1-9]\d{0,3})([mhdw])$/.exec(text) ?? [];
-  if (!unit)
+  if (!unit) {
     throw new UsageError(`a pause lasts minutes (30m), hours (2h) or days (3d), not "${text}"`);
+  }
   return Number(count) * UNIT_MS[unit as keyof typeof UNIT_MS];
 }
 
 export function runResume({ flags }: Arguments): void {
   const scope = readProject(flags.project);
-  const shouldEnd = (pause: Pause): boolean => scope.project === null || isNamedBy(scope, pause);
+  const shouldEnd = (pause: Pause): boolean => isSameScope(scope, pause);
   const wasPaused = activePauses().some(shouldEnd);
   if (wasPaused) changePauses(shouldEnd);
 
   const left = activePauses();
-  const news = wasPaused ? "are on again" : "were not paused";
-  if (!isPaused(left, scope, Date.now())) say(`English Notes ${news}${where(scope)}.`);
-  for (const pause of left) say(describePause(pause));
+  say(describeResume(scope, wasPaused, left));
+  for (const pause of left) {
+    say(describePause(pause));
+    // It is not wrapped, so that it can be copied.
+    print(`  To end it: ${resumeCommand(pause)}`);
+  }
+}
+
+function describeResume(scope: Scope, wasPaused: boolean, left: Pause[]): string {
+  const isStillPaused = scope.project === null ? left.length > 0 : isPaused(left, [scope]);
+  if (!isStillPaused) {
+    return `English Notes ${wasPaused ? "are on again" : "were not paused"}${where(scope)}.`;
+  }
+  const name = scope.project === null ? "all projects" : `exactly ${nameOf(scope)}`;
+  return wasPaused ? `The pause of ${name} has ended.` : `There is no pause of ${name}.`;
+}
+
+export function resumeCommand(scope: Scope): string {
+  const option = scope.project === null ? "" : ` --project ${shellWord(nameOf(scope))}`;
+  return `eng-stats resume${option}`;
 }
 
 const where = (scope: Scope): string => (scope.project === null ? "" : ` in ${nameOf(scope)}`);
 
-export const describePause = (pause: Pause): string => `English Notes are ${pausedUntil(pause)}.`;
-
-export function pausedUntil(pause: Pause): string {
-  const end = pause.until
-    ? localTime(timestamp(pause.until)).slice(0, 16)
-    : "you run eng-stats resume";
-  return `paused${where(pause)} until ${end}`;
+export function describePause(pause: Pause): string {
+  const end = pause.until ? localTime(timestamp(pause.until)).slice(0, 16) : "you resume them";
+  const sentences = [`English Notes are paused${where(pause)} until ${end}.`];
+  if (isGone(pause)) {
+    sentences.push(
+      `That folder is gone, so every folder named ${plain(pause.project)} is paused.`,
+      "If you renamed it, pause the new folder.",
+    );
+  }
+  return sentences.join(" ");
 }

@@ -1,6 +1,7 @@
 // The reports that are one query each.
-import type { Database } from "#lib/store/database.ts";
+
 import type { Filter } from "#lib/store/filter.ts";
+import type { Database } from "#lib/store/sql.ts";
 import {
   type Arguments,
   type Flags,
@@ -10,7 +11,17 @@ import {
 } from "../arguments.ts";
 import { showFix } from "../diff.ts";
 import { NO_DATA_YET, openHistory } from "../history.ts";
-import * as queries from "../queries/reports.ts";
+import {
+  type Calque,
+  countByMonth,
+  countByProject,
+  countBySource,
+  hasCorrections,
+  recentCorrections,
+  searchCorrections,
+  topCalques,
+  topRules,
+} from "../queries/reports.ts";
 import { examplesFor } from "../study/cards.ts";
 import {
   COUNTS,
@@ -37,14 +48,14 @@ function report(
 
 export function printRows(db: Database, flags: Flags, columns: Column[], rows: Row[]): void {
   if (flags.json) print(toJson(rows));
-  else if (!queries.hasCorrections(db)) say(NO_DATA_YET);
+  else if (!hasCorrections(db)) say(NO_DATA_YET);
   else if (!rows.length && onTerminal()) say("No mistakes match.");
   else printTable(columns, rows);
 }
 
 export function runTop({ args: [n = "15"], flags }: Arguments): void {
   const limit = positiveInteger(n, "N");
-  report(flags, [RULE, HITS], (db, filter) => queries.topRules(db, filter, limit));
+  report(flags, [RULE, HITS], (db, filter) => topRules(db, filter, limit));
 }
 
 export function runSearch({ args, flags }: Arguments): void {
@@ -52,25 +63,25 @@ export function runSearch({ args, flags }: Arguments): void {
   const typed = args.join(" ").trim();
   if (!typed) throw new UsageError("search needs a word to look for");
   report(flags, [TIME, PROJECT, RULE, ...SENTENCES, ID], (db, filter) =>
-    queries.searchCorrections(db, filter, typed, limit),
+    searchCorrections(db, filter, typed, limit),
   );
 }
 
 export const runByProject = ({ flags }: Arguments): void =>
-  report(flags, [PROJECT, ...COUNTS], queries.countByProject);
+  report(flags, [PROJECT, ...COUNTS], countByProject);
 
 export const runByMonth = ({ flags }: Arguments): void =>
-  report(flags, [{ name: "month" }, ...COUNTS], queries.countByMonth);
+  report(flags, [{ name: "month" }, ...COUNTS], countByMonth);
 
 export function runRecent({ args: [n = "20"], flags }: Arguments): void {
   const limit = positiveInteger(n, "N");
   report(flags, [TIME, RULE, ...SENTENCES, ID], (db, filter) =>
-    queries.recentCorrections(db, filter, limit),
+    recentCorrections(db, filter, limit),
   );
 }
 
 export const runCount = ({ flags }: Arguments): void =>
-  report(flags, [{ name: "source" }, { name: "rows", bar: true }], queries.countBySource);
+  report(flags, [{ name: "source" }, { name: "rows", bar: true }], countBySource);
 
 const EXAMPLES: Column = {
   name: "examples",
@@ -80,13 +91,13 @@ const EXAMPLES: Column = {
 export function runCalques({ args: [n = "30"], flags }: Arguments): void {
   const limit = positiveInteger(n, "N");
   using db = openHistory();
-  const calques = queries.topCalques(db, readFilter(db, flags), limit);
+  const calques = topCalques(db, readFilter(db, flags), limit);
   const rows = calques.map(({ ids, ...row }) => row);
   if (onTerminal() && !flags.json && calques.length) printWithFixes(db, calques);
   else printRows(db, flags, [RULE, HITS, EXAMPLES], rows);
 }
 
-function printWithFixes(db: Database, calques: queries.Calque[]): void {
+function printWithFixes(db: Database, calques: Calque[]): void {
   for (const [at, { rule_id, hits, ids }] of calques.entries()) {
     if (at) print();
     say(`${paint("bold", plain(rule_id))}: ${plural(hits, "mistake")}`);

@@ -13,7 +13,7 @@ import { type Arguments, readFilter, readRuleId } from "../arguments.ts";
 import { showFix } from "../diff.ts";
 import { openHistory } from "../history.ts";
 import { correctionsOfRule, storedRuleIds } from "../queries/reports.ts";
-import { changedWords } from "../study/clues.ts";
+import { changedWord } from "../study/clues.ts";
 import { describeRule } from "../study/lessons.ts";
 import { EXPLANATION, HITS, ID, PROJECT, printTable, type Row, SENTENCES, TIME } from "../table.ts";
 import {
@@ -32,7 +32,9 @@ import { printRows } from "./reports.ts";
 
 export function runRules({ flags }: Arguments): void {
   using db = openHistory();
-  const [rules, own, counts] = [loadRules(), ownRuleIds(), hitsByRule(db, readFilter(db, flags))];
+  const rules = loadRules();
+  const own = ownRuleIds();
+  const counts = hitsByRule(db, readFilter(db, flags));
   const rows = [...rules.values()].map(({ id, category, text }) => {
     return { rule_id: id, category, rule: text, hits: counts.get(id) ?? 0, own: own.has(id) };
   });
@@ -94,18 +96,19 @@ function entry(times: number, text: string, details: string): string[] {
   return [...layOut(text, lead), ...layOut(paint("dim", details), " ".repeat(lead.length))];
 }
 
-/** Every word once, with its latest sentence. */
+/** Every word once, with its latest sentence. A fix of several changes is shown whole. */
 function printWords(heading: string, rows: Row[]): void {
-  const uses = rows.flatMap((row) =>
-    changedWords(row as Row & Pair).map((word) => ({ ...word, row })),
-  );
+  const uses = rows.map((row) => {
+    const fix = { wrong: plain(row.wrong), correct: plain(row.correct) };
+    const word = changedWord(fix);
+    const source = word && word.wrong !== fix.wrong ? `${fix.wrong} ` : "";
+    return { ...(word ?? fix), details: `${source}(id ${row.id})` };
+  });
   say(`${heading}\n`);
   for (const same of mostFirst(uses, ({ wrong }) => wrong)) {
-    const [{ wrong, row }] = same as [Fix & { row: Row }];
+    const [{ wrong, details }] = same as [Fix & { details: string }];
     const fixes = [...new Set(same.map(({ correct }) => correct))].join(", ");
-    print(
-      entry(same.length, showFix(wrong, fixes), `${plain(row.wrong)} (id ${row.id})`).join("\n"),
-    );
+    print(entry(same.length, showFix(wrong, fixes), details).join("\n"));
   }
 }
 

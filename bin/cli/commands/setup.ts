@@ -5,32 +5,62 @@ import { configDir, databasePath, transcriptsFolder } from "#lib/files.ts";
 import { databaseFiles, openDatabase } from "#lib/store/database.ts";
 import { type Arguments, type Flags, UsageError } from "../arguments.ts";
 import { applyAll, type Change, makeFolder, rewrite } from "../install/change.ts";
+import { checkBun, checkClient } from "../install/checks.ts";
 import { planImport, planUnimport } from "../install/claude-md.ts";
 import { planIgnore } from "../install/git.ts";
-import { clientVersion, HOOKS, unknownEvents } from "../install/hooks.ts";
+import { HOOKS } from "../install/hooks.ts";
 import { planLinks, planUnlinks } from "../install/links.ts";
-import { planHooks } from "../install/settings.ts";
+import { planHooks } from "../install/registration.ts";
 import { plain, print, say, tilde } from "../terminal.ts";
 import { printResults, runChecks } from "./doctor.ts";
 
 export function runSetup({ flags }: Arguments): void {
-  if (flags.remove && flags["show-payload"])
+  if (flags.remove && flags["show-payload"]) {
     throw new UsageError("--remove and --show-payload do not go together");
-  // Register hooks after linking their scripts; unregister them before unlinking.
-  const changes = flags.remove
-    ? [...planHooks([]), ...planShowPayload(false), ...planUnimport(), ...planUnlinks()]
-    : [...planLinks(), ...planIgnore(), ...planDatabase(), ...planImport(), ...planEvents(flags)];
-  if (!flags["dry-run"]) applyOrExplain(changes);
+  }
+  assertSupported(flags);
+  const changes = flags.remove ? planRemoval() : planInstall(flags);
+  if (flags["dry-run"]) {
+    printChanges(changes, "would ");
+    return;
+  }
+  applyOrExplain(changes);
+  printChanges(changes, "");
+  if (flags.remove) say(`Your data stays in ${plain(tilde(databasePath()))}.`);
+  else checkAndAdvise();
+}
 
+/** A Claude Code that is too old can still be left without our hooks. */
+function assertSupported(flags: Flags): void {
+  for (const check of flags.remove ? [checkBun] : [checkBun, checkClient]) {
+    const { status, detail, fix } = check();
+    if (status === "fail") throw new Error(`${detail}. Fix: ${fix}. Nothing was changed`);
+  }
+}
+
+/** Ignore private files before making them. Register hooks after linking their scripts. */
+function planInstall(flags: Flags): Change[] {
+  return [
+    ...planIgnore(),
+    ...planLinks(),
+    ...planDatabase(),
+    ...planImport(),
+    ...planEvents(flags),
+  ];
+}
+
+/** Unregister hooks before unlinking their scripts. */
+function planRemoval(): Change[] {
+  return [...planHooks([]), ...planShowPayload(false), ...planUnimport(), ...planUnlinks()];
+}
+
+function printChanges(changes: Change[], lead: string): void {
   for (const { lines } of changes) {
     const [title = "", ...details] = lines.map(plain);
-    say(title, flags["dry-run"] ? "would " : "");
+    say(title, lead);
     for (const detail of details) say(detail, "  ");
   }
   if (!changes.some(({ apply }) => apply)) say("Nothing to change.");
-  if (flags["dry-run"]) return;
-  if (flags.remove) say(`Your data stays in ${plain(tilde(databasePath()))}.`);
-  else checkAndAdvise();
 }
 
 function applyOrExplain(changes: Change[]): void {
@@ -38,10 +68,11 @@ function applyOrExplain(changes: Change[]): void {
     applyAll(changes);
   } catch (error) {
     const steps = changes.flatMap(({ byHand }) => byHand ?? []);
-    if (steps.length)
+    if (steps.length) {
       print(
         `Setup could not finish. You can edit by hand, and then run it again.\n\n${steps.join("\n\n")}\n`,
       );
+    }
     throw error;
   }
 }
@@ -59,14 +90,9 @@ function planShowPayload(isWanted: boolean): Change[] {
 
 function planEvents(flags: Flags): Change[] {
   const showsPayload = flags["show-payload"] ?? existsSync(showPayloadPath());
-  const version = clientVersion();
-  const unknown = unknownEvents(version);
-  const unwanted = showsPayload ? [...unknown, "MessageDisplay"] : unknown;
-  const events = HOOKS.map(({ event }) => event).filter((event) => !unwanted.includes(event));
-  const skipped = unknown.map((event) => ({
-    lines: [`skip the ${event} hook: Claude Code ${version} does not know it`],
-  }));
-  return [...skipped, ...planShowPayload(showsPayload), ...planHooks(events)];
+  const all = HOOKS.map(({ event }) => event);
+  const events = showsPayload ? all.filter((event) => event !== "MessageDisplay") : all;
+  return [...planShowPayload(showsPayload), ...planHooks(events)];
 }
 
 function planDatabase(): Change[] {
@@ -82,12 +108,12 @@ function planDatabase(): Change[] {
 }
 
 function checkAndAdvise(): void {
-  const results = runChecks();
-  const hasFailed = results.some(({ status }) => status === "fail");
+  const problems = runChecks().filter(({ status }) => status !== "ok");
+  const hasFailed = problems.some(({ status }) => status === "fail");
   if (hasFailed) process.exitCode = 1;
   print();
-  printResults(results);
-  print();
+  printResults(problems);
+  if (problems.length) print();
   say(hasFailed ? "Next: fix the failed checks, then run eng-stats doctor." : nextStep());
 }
 

@@ -1,32 +1,45 @@
-// One small screen: how it is going, and what to do next.
-import { openPlace } from "#lib/claude/payload.ts";
+// The home screen: how it is going, and what to do next. Also as JSON, and as one short line.
+import { howToDrill } from "#lib/claude/client.ts";
+import { currentPlace } from "#lib/claude/folders.ts";
 import { loadRules, PORTUGUESE_WORD, type Rules } from "#lib/english/rules.ts";
-import { isPaused, type Pause } from "#lib/pauses.ts";
-import type { Database } from "#lib/store/database.ts";
-import { EVERYTHING } from "#lib/store/filter.ts";
+import { activePauses, isPaused, type Pause } from "#lib/pauses.ts";
+import { EVERYTHING, type Filter } from "#lib/store/filter.ts";
+import type { Database } from "#lib/store/sql.ts";
 import { focusRules, hitsByRule, studyPeriod } from "#lib/store/today.ts";
 import { localTime, localWeek, midnight, timestamp } from "#lib/time.ts";
-import { type Arguments, type Flags, UsageError } from "../arguments.ts";
+import type { Answer } from "#lib/turn.ts";
+import { type Arguments, UsageError } from "../arguments.ts";
 import { showFix } from "../diff.ts";
 import { NO_DATA_YET, openHistory } from "../history.ts";
 import { checkPrompts, whyCaptureStopped } from "../install/stopped.ts";
-import { activePauses } from "../queries/pause-list.ts";
 import type { CountedTurn } from "../queries/rates.ts";
 import { hasCorrections } from "../queries/reports.ts";
 import { latestExamples } from "../study/cards.ts";
-import { compareEnds } from "../study/comparison.ts";
+import { currentVerdict, describeProgress } from "../study/comparison.ts";
 import { between, goneHabits, ratedTurns } from "../study/counting.ts";
-import { describeToday, practiceStreak, questionsLeft } from "../study/plan.ts";
+import { readLesson } from "../study/lessons.ts";
+import {
+  answered,
+  countMended,
+  describeToday,
+  practiceStreak,
+  questionsLeft,
+  type Score,
+  scoreOf,
+} from "../study/record.ts";
 import { per100Words, type Total, totalOf } from "../study/verdict.ts";
 import { paint, plain, plural, print, say, toJson } from "../terminal.ts";
 import { describePause } from "./pause.ts";
 
-const FIRST_STEPS =
-  "To practise common mistakes now, run eng-stats drill. eng-stats --help lists the commands.";
 const SHORT_WIDTH = 60;
-const MOST_HABITS_SHOWN = 3;
+const NAME_WIDTH = 11;
+const MOST_HABITS_SHOWN = 2;
+/** With fewer words, one mistake more moves the rate too much. */
+const FEWEST_FOR_A_RATE = 500;
 
+/** What is quick to know. */
 interface Status {
+  rules: Rules;
   focus: string[];
   due: number;
   streak: number;
@@ -39,6 +52,7 @@ export function runStatus({ flags }: Arguments): void {
   using db = openHistory();
   const rules = loadRules();
   const status = {
+    rules,
     focus: focusRules(db, rules).map(([id]) => id),
     due: questionsLeft(db),
     streak: practiceStreak(db),
@@ -46,96 +60,152 @@ export function runStatus({ flags }: Arguments): void {
     warnings: findWarnings(db),
   };
   if (flags.short) print(shortLine(status));
-  else printStatus(db, rules, status, flags);
+  else if (flags.json) print(toJson(toReport(db, status)));
+  else printScreen(db, status);
 }
 
 function findWarnings(db: Database): string[] {
-  const [stopped, { detail, fix }] = [whyCaptureStopped(db), checkPrompts(db)];
-  const off = fix ? [`The notes are off: ${detail}. Fix: ${fix}.`] : [];
-  return (stopped ? [`Capture has stopped: ${stopped}. Run eng-stats doctor.`, ...off] : off).map(
-    plain,
-  );
+  const warnings: string[] = [];
+  const stopped = whyCaptureStopped(db);
+  if (stopped) warnings.push(`Capture has stopped: ${stopped}. Run eng-stats doctor.`);
+  const { detail, fix } = checkPrompts(db);
+  if (fix) warnings.push(`The notes are off: ${detail}. Fix: ${fix}.`);
+  return warnings.map(plain);
 }
 
 function shortLine({ focus: [rule], due, streak, pauses, warnings }: Status): string {
-  const isPausedHere = isPaused(pauses, openPlace(process.cwd()), Date.now());
   const parts = [
     warnings.length && "notes stopped: eng-stats doctor",
-    isPausedHere && "notes paused",
-    describeToday(due).toLowerCase(),
+    isPaused(pauses, [currentPlace()]) && "notes paused",
+    due ? `${plural(due, "question")} to practise` : "practice done",
     streak && `${streak}-day streak`,
     plain(rule),
   ];
-  const fits = (line: string): boolean =>
-    Math.max(line.length, Bun.stringWidth(line)) <= SHORT_WIDTH;
-  const shown = parts.filter(Boolean).map(String);
-  return shown.reduce((line, part) => (fits(`${line} · ${part}`) ? `${line} · ${part}` : line));
-}
-
-function printStatus(
-  db: Database,
-  rules: Rules,
-  { focus, due, streak, pauses, warnings }: Status,
-  flags: Flags,
-): void {
-  const { turns } = ratedTurns(db, EVERYTHING);
-  const [this_week, last_week] = [weekTotal(turns, 0), weekTotal(turns, 1)];
-  const ends = compareEnds(turns, "month");
-  const habits = goneHabits(db, rules);
-  const next = due ? "drill" : focus.length ? "explain" : "progress";
-  if (flags.json) {
-    const rates = { this_week, last_week, verdict: ends.verdict };
-    const beaten = habits.map(({ rule }) => rule);
-    const paused = pauses.map(({ project, until }) => ({
-      project,
-      until: until && localTime(timestamp(until)),
-    }));
-    print(
-      toJson({ focus, beaten, due, streak, ...rates, paused, warnings, next: `eng-stats ${next}` }),
-    );
-    return;
+  const [first, ...others] = parts.filter(Boolean);
+  let line = `English: ${first}`;
+  for (const part of others) {
+    const longer = `${line} · ${part}`;
+    if (Math.max(longer.length, Bun.stringWidth(longer)) <= SHORT_WIDTH) line = longer;
   }
-  for (const warning of warnings) say(paint("yellow", warning));
-  if (!turns.length && !streak && !hasCorrections(db)) {
-    for (const line of [NO_DATA_YET, FIRST_STEPS, ...pauses.map(describePause)]) say(line);
-    return;
-  }
-
-  const row = (name: string, text: string): void =>
-    say(text, paint("bold", name) + " ".repeat(11 - name.length));
-  const rate = this_week.words && `${per100Words(this_week).toFixed(2)} mistakes per 100 words.`;
-  row("This week", rate || "No counted prompts yet.");
-  row("Progress", ends.text);
-  for (const [at, rule] of focus.entries()) {
-    const [example] = latestExamples(db, { ...EVERYTHING, rule }, 1);
-    row(at ? "" : "Focus", plain(rule));
-    if (example) say(showFix(clip(example.wrong), clip(example.correct)), " ".repeat(13));
-  }
-  for (const [at, { rule, days, times }] of habits.slice(0, MOST_HABITS_SHOWN).entries()) {
-    row(
-      at ? "" : "Old habits",
-      `Not seen for ${days} days: ${paint("green", plain(rule))} (${times} times before)`,
-    );
-  }
-  const lacked = hitsByRule(db, studyPeriod({ ...EVERYTHING, rule: PORTUGUESE_WORD })).size > 0;
-  if (lacked) row("Words", `To see the words that you lacked: eng-stats rule ${PORTUGUESE_WORD}`);
-  row(
-    "Practice",
-    `${describeToday(due)}.${streak ? ` Your streak: ${plural(streak, "day")}.` : ""}`,
-  );
-  for (const pause of pauses) row("Pause", describePause(pause));
-  row("Next", `eng-stats ${next}`);
+  return line;
 }
 
 /** Weeks start on Monday, as in `progress --weekly`. */
-function weekTotal(turns: CountedTurn[], weeksAgo: number): Total {
+function week(weeksAgo: number): Pick<Filter, "since" | "until"> {
   const monday = new Date(`${localWeek(new Date())}T12:00`);
-  return totalOf(
-    between(turns, {
-      since: midnight(monday, -7 * weeksAgo),
-      until: midnight(monday, 7 - 7 * weeksAgo),
-    }),
-  );
+  return { since: midnight(monday, -7 * weeksAgo), until: midnight(monday, 7 - 7 * weeksAgo) };
+}
+
+type Weeks<Value> = Record<"this_week" | "last_week", Value>;
+
+function byWeek<Dated extends { ts: string }, Value>(
+  rows: Dated[],
+  sum: (rows: Dated[]) => Value,
+): Weeks<Value> {
+  return { this_week: sum(between(rows, week(0))), last_week: sum(between(rows, week(1))) };
+}
+
+function nextCommand({ due, focus }: Status): string {
+  if (due) return "eng-stats drill";
+  return focus.length ? "eng-stats explain" : "eng-stats progress";
+}
+
+function toReport(db: Database, status: Status): object {
+  const { rules, focus, due, streak, pauses, warnings } = status;
+  const { turns } = ratedTurns(db, EVERYTHING);
+  const answers = answered(db);
+  return {
+    focus,
+    beaten: goneHabits(db, rules).map(({ rule }) => rule),
+    due,
+    streak,
+    practice: byWeek(answers, scoreOf),
+    mended: countMended(answers),
+    ...byWeek(turns, totalOf),
+    verdict: currentVerdict(turns, "month"),
+    paused: pauses.map(({ project, until }) => ({
+      project,
+      until: until && localTime(timestamp(until)),
+    })),
+    warnings,
+    next: nextCommand(status),
+  };
+}
+
+function printScreen(db: Database, status: Status): void {
+  const { rules, focus, due, streak, pauses, warnings } = status;
+  const { turns } = ratedTurns(db, EVERYTHING);
+  const answers = answered(db);
+  for (const warning of warnings) say(paint("yellow", warning));
+  if (!turns.length && !streak && !answers.length && !hasCorrections(db)) {
+    say(NO_DATA_YET);
+    say(`You can practise common mistakes now. ${howToDrill()}.`);
+    say("eng-stats --help lists the commands.");
+    for (const pause of pauses) say(describePause(pause));
+    return;
+  }
+
+  const today = `${describeToday(due)}.${streak ? ` Your streak: ${plural(streak, "day")}.` : ""}`;
+  printRow("Practice", [...describePractice(answers), today]);
+  printRow("Mistakes", [describeRates(turns)]);
+  printRow("Progress", [describeProgress(turns, "month")]);
+  for (const [at, rule] of focus.entries()) printFocus(db, at ? "" : "Focus", rule, rules);
+  printRow("Old habits", describeHabits(db, rules));
+  if (hitsByRule(db, studyPeriod({ ...EVERYTHING, rule: PORTUGUESE_WORD })).size) {
+    printRow("Words", [`Your Portuguese words, in English: eng-stats rule ${PORTUGUESE_WORD}`]);
+  }
+  printRow("Pause", pauses.map(describePause));
+  printRow("Next", [due ? howToDrill() : `Run ${nextCommand(status)}`]);
+}
+
+function printRow(name: string, texts: string[]): void {
+  for (const [at, text] of texts.entries()) {
+    say(text, paint("bold", (at ? "" : name).padEnd(NAME_WIDTH)));
+  }
+}
+
+function describePractice(answers: Answer[]): string[] {
+  const { this_week, last_week } = byWeek(answers, scoreOf);
+  const ratio = ({ right, questions }: Score): string => `${right} of ${questions}`;
+  const weeks = [
+    this_week.questions && `${ratio(this_week)} this week`,
+    last_week.questions && `last week ${ratio(last_week)}`,
+  ].filter(Boolean);
+  const mended = countMended(answers);
+  const lines: string[] = [];
+  if (weeks.length) lines.push(`Right at the first try: ${weeks.join("; ")}.`);
+  if (mended) lines.push(`You now get ${plural(mended, "question")} right that you missed before.`);
+  return lines;
+}
+
+function describeRates(turns: CountedTurn[]): string {
+  const { this_week, last_week } = byWeek(turns, totalOf);
+  const describe = (total: Total): string =>
+    total.words < FEWEST_FOR_A_RATE
+      ? `${plural(total.errors, "mistake")} in ${plural(total.words, "word")}`
+      : `${per100Words(total).toFixed(2)} per 100 words`;
+  const now = `This week: ${this_week.words ? describe(this_week) : "no counted prompts yet"}.`;
+  return last_week.words ? `${now} Last week: ${describe(last_week)}.` : now;
+}
+
+/** A rule with no lesson has only its example. */
+const titleOf = (id: string, rules: Rules): string =>
+  clip(plain(readLesson(id)?.title ?? rules.get(id)?.text));
+
+function printFocus(db: Database, name: string, rule: string, rules: Rules): void {
+  const title = titleOf(rule, rules);
+  printRow(name, [title ? `${title} ${paint("dim", `(${plain(rule)})`)}` : plain(rule)]);
+  for (const { wrong, correct } of latestExamples(db, { ...EVERYTHING, rule }, 1)) {
+    say(showFix(clip(wrong), clip(correct)), " ".repeat(NAME_WIDTH + 2));
+  }
+}
+
+function describeHabits(db: Database, rules: Rules): string[] {
+  const habits = goneHabits(db, rules).slice(0, MOST_HABITS_SHOWN);
+  return habits.map(({ rule, days, times }) => {
+    const fact = `Not seen for ${days} days: ${paint("green", plain(rule))} (${times} times before).`;
+    return `${fact} ${paint("dim", titleOf(rule, rules))}`.trim();
+  });
 }
 
 /** A very long sentence would push the rest off the screen. */

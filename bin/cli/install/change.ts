@@ -1,6 +1,17 @@
-// Changes to the user's own files. They are planned first, and then made all together or not at all.
+// Changes to the user's own files. They are planned first, and then made all together or not at
+// all.
 import { isUtf8 } from "node:buffer";
-import * as fs from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import { dirname, resolve } from "node:path";
 import { causeOf, codeOf, replaceFile } from "#lib/files.ts";
 import { tilde } from "../terminal.ts";
@@ -8,7 +19,10 @@ import { tilde } from "../terminal.ts";
 export interface Change {
   /** One line each; the first says what happens. */
   lines: string[];
-  /** Puts the reverse of each step on `undo`. Absent where the lines only explain why something stays. */
+  /**
+   * Puts the reverse of each step on `undo`. Absent where the lines only explain why something
+   * stays.
+   */
   apply?: (undo: DisposableStack) => void;
   /** What the user can do if we cannot write the file. */
   byHand?: string;
@@ -39,57 +53,84 @@ export function applyAll(changes: Change[]): void {
 }
 
 export const isLink = (path: string): boolean =>
-  fs.existsSync(`${dirname(path)}/.`) &&
-  fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
+  existsSync(`${dirname(path)}/.`) &&
+  lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
 
 export function assertUtf8(path: string): void {
-  if (!fs.existsSync(path) || isUtf8(fs.readFileSync(path))) return;
+  if (!existsSync(path) || isUtf8(readFileSync(path))) return;
   throw new Error(
     `${tilde(path)} is not UTF-8. Save it as UTF-8 and run setup again; nothing was changed`,
   );
 }
 
 export function makeFolder(path: string, undo: DisposableStack): void {
-  if (fs.existsSync(path)) return;
+  if (existsSync(path)) return;
   makeFolder(dirname(path), undo);
-  fs.mkdirSync(path);
-  undo.defer(() => fs.rmdirSync(path));
+  mkdirSync(path);
+  undo.defer(() => rmdirSync(path));
 }
 
 /** The file at the end of any chain of links, even if it does not exist yet. */
 function finalTarget(path: string, hops = 0): string {
   if (hops > 40) throw new Error(`${path}: too many levels of symbolic links`);
   return isLink(path)
-    ? finalTarget(resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path)), hops + 1)
+    ? finalTarget(resolve(realpathSync(dirname(path)), readlinkSync(path)), hops + 1)
     : path;
 }
 
-/** Replaces a file's content in one step, through links, keeping its mode and a copy of what it first held. */
-export function rewrite(path: string, content: Buffer, details: string[], byHand?: string): Change {
+/** Follows links, and keeps the file's mode. */
+function replaceContent(path: string, content: Buffer | null, undo: DisposableStack): void {
   const target = finalTarget(path);
-  const backup = `${path}.before-english-notes`;
-  const old = fs.existsSync(target) ? fs.readFileSync(target) : undefined;
-  const mode = old ? fs.statSync(target).mode : 0o666 & ~process.umask();
-  const needsBackup = old && !fs.existsSync(backup);
-  // A file with no backup was made by setup. If it is empty again, delete it.
-  const goes = needsBackup && !isLink(path) && /^(\{\})?$/.test(content.toString().trim());
+  const old = existsSync(target) ? readFileSync(target) : undefined;
+  const mode = old ? statSync(target).mode : 0o666 & ~process.umask();
+  // A rename would replace even a read-only file.
+  if (!(mode & 0o200)) throw new Error("it is read-only");
+  makeFolder(dirname(target), undo);
+  if (content) replaceFile(target, content, mode);
+  else rmSync(target);
+  undo.defer(() => (old ? replaceFile(target, old, mode) : rmSync(target)));
+}
+
+const titleOf = (path: string): string => `${existsSync(path) ? "edit" : "create"} ${tilde(path)}`;
+
+export const COPY_ENDING = ".before-english-notes";
+
+/** Replaces a file's content, and keeps a copy of what it first held. */
+export function rewrite(path: string, content: Buffer, details: string[], byHand?: string): Change {
+  const copy = path + COPY_ENDING;
+  const needsCopy = existsSync(path) && !existsSync(copy);
+  const isEmpty = /^(\{\})?$/.test(content.toString().trim());
+  // A file with no copy was made by setup. If it is empty again, delete it.
+  if (needsCopy && isEmpty && !isLink(path)) {
+    return {
+      lines: [`remove ${tilde(path)}`],
+      apply: (undo) => replaceContent(path, null, undo),
+      byHand,
+    };
+  }
   const apply = (undo: DisposableStack): void => {
-    // A rename would replace even a read-only file.
-    if (!(mode & 0o200)) throw new Error("it is read-only");
-    makeFolder(dirname(target), undo);
-    if (needsBackup && !goes) {
-      replaceFile(backup, old, mode);
-      undo.defer(() => fs.rmSync(backup));
+    if (needsCopy) {
+      replaceFile(copy, readFileSync(path), statSync(path).mode);
+      undo.defer(() => rmSync(copy));
     }
-    if (goes) fs.rmSync(target);
-    else replaceFile(target, content, mode);
-    undo.defer(() => (old ? replaceFile(target, old, mode) : fs.rmSync(target)));
+    replaceContent(path, content, undo);
   };
-  if (goes) return { lines: [`remove ${tilde(path)}`], apply, byHand };
-  const saved = needsBackup ? [`backup: ${tilde(backup)}`] : [];
-  return {
-    lines: [`${old ? "edit" : "create"} ${tilde(path)}`, ...details, ...saved],
-    apply,
-    byHand,
-  };
+  const saved = needsCopy ? [`backup: ${tilde(copy)}`] : [];
+  return { lines: [titleOf(path), ...details, ...saved], apply, byHand };
+}
+
+/** Adds the lines that a file lacks, and keeps every byte that it has. */
+export function addLines(path: string, wanted: string[], purpose: string): Change[] {
+  const old = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
+  const present = old
+    .toString()
+    .split("\n")
+    .map((line) => line.trim());
+  const lines = wanted.filter((line) => !present.includes(line));
+  if (!lines.length) return [];
+  const text = `${present.at(-1) ? "\n" : ""}${lines.join("\n")}\n`;
+  const content = Buffer.concat([old, Buffer.from(text)]);
+  const apply = (undo: DisposableStack): void => replaceContent(path, content, undo);
+  const byHand = `Add this to ${tilde(path)}:\n${lines.join("\n")}`;
+  return [{ lines: [titleOf(path), purpose], apply, byHand }];
 }

@@ -1,33 +1,27 @@
 // Checks that the hooks can run: the links and programs, then the settings, then a sample turn.
 // Only a failure means that capture cannot work.
+
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import {
+  clientVersion,
+  isOlder,
+  OLDEST_CLIENT,
+  UPDATE_CLIENT,
+  whyNoPane,
+} from "#lib/claude/client.ts";
+import { allSettingsPaths, settingIn, settingsPath } from "#lib/claude/settings.ts";
 import { SENTINEL } from "#lib/english/comment.ts";
 import { absolutePath, databasePath, logPath } from "#lib/files.ts";
 import { openDatabase } from "#lib/store/database.ts";
-import { isFields } from "#lib/text.ts";
 import manifest from "../../../package.json";
 import { hasCorrections } from "../queries/reports.ts";
 import { tilde } from "../terminal.ts";
-import { seenByGit } from "./git.ts";
-import {
-  clientVersion,
-  DATABASE_ASSIGNMENT,
-  HOOKS,
-  isOnlyOurs,
-  LOG_HOOK,
-  unknownEvents,
-} from "./hooks.ts";
+import { planIgnore, seenByGit } from "./git.ts";
+import { DATABASE_ASSIGNMENT, HOOKS, isOnlyOurs, LOG_HOOK } from "./hooks.ts";
 import { isFolded, isUsersOwn, LINKS, pathOf, works } from "./links.ts";
-import {
-  allSettingsPaths,
-  hooksOn,
-  settingIn,
-  settingsOrFault,
-  settingsPath,
-  whyBlocked,
-} from "./settings.ts";
+import { faultIn, hooksOn, whyBlocked } from "./registration.ts";
 
 export interface Finding {
   status: "ok" | "warn" | "fail";
@@ -49,6 +43,7 @@ export const INSTALL_CHECKS = {
   hooks: checkHooks,
   settings: checkSettings,
   git: checkGit,
+  pane: checkPane,
 };
 
 function checkLinks(): Finding {
@@ -66,19 +61,28 @@ function checkLinks(): Finding {
   return report(`missing or broken: ${broken.map(pathOf).map(describe).join(", ")}`, fix);
 }
 
-function checkBun(): Finding {
+export function checkBun(): Finding {
   const needed = manifest.engines.bun;
   if (Bun.semver.satisfies(Bun.version, needed)) return ok(Bun.version);
-  return failure(`${Bun.version} is not ${needed}`, "run bun upgrade");
+  return failure(
+    `Bun ${Bun.version} is too old; english-notes needs ${needed.replace(">=", "")} or later`,
+    "run bun upgrade",
+  );
 }
 
-function checkClient(): Finding {
+export function checkClient(): Finding {
   const version = clientVersion();
   if (!version) return ok("no claude on PATH, so its version was not checked");
-  const unknown = unknownEvents(version).filter((event) => hooksOn(event).length);
-  if (!unknown.length) return ok(`Claude Code ${version} knows every hook that we registered`);
-  const problem = `Claude Code ${version} does not know ${unknown.join(" or ")}, so it may ignore all your settings`;
-  return failure(problem, `${RUN_SETUP}, or update Claude Code`);
+  if (!isOlder(version, OLDEST_CLIENT)) return ok(`Claude Code ${version}`);
+  const problem = `Claude Code ${version} is too old; english-notes needs ${OLDEST_CLIENT} or later`;
+  return failure(problem, UPDATE_CLIENT);
+}
+
+function checkPane(): Finding {
+  const obstacle = whyNoPane();
+  if (!obstacle) return ok("/drill opens the drill in Claude Code");
+  const detail = `${obstacle.detail}, so use eng-stats drill in a terminal`;
+  return obstacle.fix ? warning(detail, obstacle.fix) : ok(detail);
 }
 
 function checkPath(): Finding {
@@ -91,11 +95,17 @@ function checkPath(): Finding {
 
 function checkGit(): Finding {
   const [tracked] = seenByGit("tracked");
-  const untrack = "run git rm --cached on it; old commits still have your sentences";
+  const untrack = "run git rm --cached on it; old commits still have its text";
   if (tracked) return warning(`git tracks ${tilde(tracked)}`, untrack);
   const [exposed] = seenByGit("not ignored");
-  if (!exposed) return ok("sees none of your private files");
-  return warning(`git does not ignore ${tilde(exposed)}`, `${RUN_SETUP}, or add it to .gitignore`);
+  if (exposed) {
+    return warning(
+      `git does not ignore ${tilde(exposed)}`,
+      `${RUN_SETUP}, or add it to .gitignore`,
+    );
+  }
+  if (planIgnore().length) return warning("no .gitignore covers your private files", RUN_SETUP);
+  return ok("sees none of your private files");
 }
 
 const BARE_PATH = "/usr/bin:/bin";
@@ -104,59 +114,56 @@ function checkHooks(): Finding {
   if (hooksOn("Stop").some(({ command }) => !command.includes(LOG_HOOK))) {
     return failure("the shell version's hook is still registered", RUN_SETUP);
   }
-  const unknown = unknownEvents(clientVersion());
-  for (const { event, orElse } of HOOKS.filter(({ event }) => !unknown.includes(event))) {
-    const found = hooksOn(event);
-    const report = event === "Stop" ? failure : warning;
-    // Setup never changes a command that does more than run our script.
-    const usersOwn = found.filter(({ command }) => !isOnlyOurs(command));
-    const byHand = `edit your own command in ${tilde(settingsPath())}`;
-    if (!found.length && orElse)
-      return report(`no ${event} hook in ${tilde(settingsPath())}, so ${orElse}`, RUN_SETUP);
-    if (found.length > 1) {
-      return warning(
-        `the ${event} hook is registered more than once`,
-        usersOwn.length > 1 ? byHand : RUN_SETUP,
-      );
-    }
-    if (found[0]?.hook.async) {
-      return warning(
-        `the ${event} hook is async, so claude -p kills it`,
-        usersOwn.length ? byHand : RUN_SETUP,
-      );
-    }
-  }
-  return ok(
-    `registered once; the JSON comment is ${hooksOn("MessageDisplay").length ? "hidden" : "visible"}`,
+  const comment = hooksOn("MessageDisplay").length ? "hidden" : "visible";
+  return (
+    HOOKS.map(faultOfHook).find(Boolean) ?? ok(`registered once; the JSON comment is ${comment}`)
   );
+}
+
+function faultOfHook({ event, orElse }: (typeof HOOKS)[number]): Finding | undefined {
+  const found = hooksOn(event);
+  if (!found.length && orElse) {
+    const report = event === "Stop" ? failure : warning;
+    return report(`no ${event} hook in ${tilde(settingsPath())}, so ${orElse}`, RUN_SETUP);
+  }
+  // Setup never changes a command that does more than run our script.
+  const usersOwn = found.filter(({ command }) => !isOnlyOurs(command));
+  const byHand = `edit your own command in ${tilde(settingsPath())}`;
+  if (found.length > 1) {
+    const fix = usersOwn.length > 1 ? byHand : RUN_SETUP;
+    return warning(`the ${event} hook is registered more than once`, fix);
+  }
+  if (!found[0]?.hook.async) return undefined;
+  const fix = usersOwn.length ? byHand : RUN_SETUP;
+  return warning(`the ${event} hook is async, so claude -p kills it`, fix);
 }
 
 function checkSettings(): Finding {
   const paths = allSettingsPaths();
   const block = whyBlocked(paths);
   if (block) return failure(block.detail, block.fix);
-  const broken = paths.map(settingsOrFault).find((read) => typeof read === "string");
+  const broken = paths.map(faultIn).find(Boolean);
   const databases = hooksOn().map(({ command }) => databaseOf(command));
   const other = databases.find((path) => path !== databasePath());
-  if (!other)
+  if (!other) {
     return broken
       ? warning(broken, "repair that file; Claude Code skips it")
       : ok("hooks are enabled");
+  }
   const fix = "use the same ENGLISH_NOTES_DB for every hook, and export it in your shell";
   return warning(`a hook uses ${tilde(other)}, which eng-stats does not read`, fix);
 }
 
-/** The command's own ENGLISH_NOTES_DB wins over the one in the settings, and that one over the shell's. */
+/**
+ * The command's own ENGLISH_NOTES_DB wins over the one in the settings, and that one over the
+ * shell's.
+ */
 function databaseOf(command: string): string {
   const [assignment] = DATABASE_ASSIGNMENT.exec(command) ?? [];
-  const env = settingIn(settingsPath(), "env");
+  const script = `${assignment}; printf %s "$ENGLISH_NOTES_DB"`;
   const named = assignment
-    ? Bun.spawnSync([
-        "/bin/sh",
-        "-c",
-        `${assignment}; printf %s "$ENGLISH_NOTES_DB"`,
-      ]).stdout.toString()
-    : isFields(env) && env.ENGLISH_NOTES_DB;
+    ? Bun.spawnSync(["/bin/sh", "-c", script]).stdout.toString()
+    : settingIn(settingsPath(), "env", "ENGLISH_NOTES_DB");
   return named ? absolutePath(String(named)) : databasePath();
 }
 
@@ -165,18 +172,22 @@ export function checkCapture(): Finding {
   if (!command) return failure("there is no hook to try", RUN_SETUP);
   if (!tryCapture(command, BARE_PATH)) return ok("the registered command stored a sample turn");
   const problem = tryCapture(command, process.env.PATH);
-  if (!problem)
+  if (!problem) {
     return warning(
       "the registered command needs your PATH, but hooks often get a bare PATH",
       RUN_SETUP,
     );
+  }
   return failure(
     `ran the registered command, but ${problem}`,
     `${RUN_SETUP}, and read ${tilde(logPath())}`,
   );
 }
 
-/** Runs the command as Claude Code would, on a sample turn and a scratch database. Returns what went wrong. */
+/**
+ * Runs the command as Claude Code would, on a sample turn and a scratch database. Returns what went
+ * wrong.
+ */
 function tryCapture(command: string, PATH: string | undefined): string | undefined {
   const scratch = mkdtempSync(join(tmpdir(), "english-notes-"));
   try {
@@ -199,8 +210,9 @@ function tryCapture(command: string, PATH: string | undefined): string | undefin
         timeout: 10_000,
       },
     );
-    if (exitCode !== 0)
+    if (exitCode !== 0) {
       return `it failed (${exitCode ?? "timed out"}): ${stderr.toString().trim().slice(0, 200)}`;
+    }
     using db = openDatabase({ path });
     return hasCorrections(db) ? undefined : "it stored nothing";
   } finally {

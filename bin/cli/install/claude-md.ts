@@ -1,4 +1,5 @@
-// The line in the user's CLAUDE.md that imports the contract, and what Claude Code then really shows the model.
+// The line in the user's CLAUDE.md that imports the contract, and what Claude Code then really
+// shows the model.
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { SENTINEL } from "#lib/english/comment.ts";
@@ -21,8 +22,9 @@ export function planImport(): Change[] {
   const path = claudeMdPath();
   const { written, imports } = loadInstructions();
   const isImported = imports.includes(pathOf(CONTRACT_LINK));
-  if (written.includes(SENTINEL) && !isImported)
+  if (written.includes(SENTINEL) && !isImported) {
     return [{ lines: [`keep the contract that ${tilde(path)} already has`] }];
+  }
   if (isNameTaken() && !written.includes(SENTINEL)) {
     const problem = `${tilde(pathOf(CONTRACT_LINK))} is yours, and the contract needs that name`;
     throw new Error(`${problem}. Rename it and run setup again; nothing was changed`);
@@ -50,10 +52,11 @@ export function planUnimport(): Change[] {
   const isFenced = fenceTracker();
   const at = lines.map((line) => !isFenced(line) && line.trim() === IMPORT_LINE).lastIndexOf(true);
   if (at < 0 || !importsContract(lines.join(""))) return [];
-  if (isNameTaken())
+  if (isNameTaken()) {
     return [
       { lines: [`keep the line ${IMPORT_LINE} in ${tilde(path)}, because that file is yours`] },
     ];
+  }
   const neighbour = at === 0 ? 1 : at - 1;
   const kept = lines
     .filter((line, index) => index !== at && !(index === neighbour && line.trim() === ""))
@@ -95,8 +98,9 @@ export function loadInstructions(excludes: string[] = []): Instructions {
       path.endsWith(".snippet") ||
       !existsSync(path) ||
       !statSync(path).isFile()
-    )
+    ) {
       return;
+    }
     const real = realpathSync(path);
     if (seen.has(real) || excludes.some((pattern) => new Bun.Glob(pattern).match(path))) return;
     seen.add(real);
@@ -116,8 +120,9 @@ export function loadInstructions(excludes: string[] = []): Instructions {
     ? [...new Bun.Glob("**/*.md").scanSync({ cwd: rules, onlyFiles: false })]
     : [];
   // Here it is the name of a link's target that counts.
-  for (const path of ruleFiles.map((name) => join(rules, name)))
+  for (const path of ruleFiles.map((name) => join(rules, name))) {
     if (existsSync(path)) load(realpathSync(path), 0);
+  }
   return loaded;
 }
 
@@ -130,8 +135,9 @@ function readInstructions(text: string): { visible: string; imports: string[] } 
     const isCode: boolean = !inComment && isFenced(line);
     if (!isCode && /^ {0,3}<!--/.test(line)) inComment = true;
     if (!inComment) visible += `${line}\n`;
-    if (!inComment && !isCode)
+    if (!inComment && !isCode) {
       imports.push(...(blankInlineCode(line).match(/(?<=^@|\s@)(?:\\ |\S)+/g) ?? []));
+    }
     if (line.includes("-->")) inComment = false;
   }
   return { visible, imports: imports.map((name) => name.replaceAll("\\ ", " ")) };

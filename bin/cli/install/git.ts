@@ -1,10 +1,12 @@
-// Many people keep ~/.claude in git. Our files hold their sentences, so git must not see them.
-import { existsSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
-import { absolutePath, databasePath, readIfPresent } from "#lib/files.ts";
+// Many people keep ~/.claude in git. Our files hold their sentences, and setup's copies may hold
+// their tokens. So git must not see them.
+import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { absolutePath, configDir, databasePath } from "#lib/files.ts";
 import { realPath } from "#lib/project.ts";
-import { tilde } from "../terminal.ts";
-import { type Change, rewrite } from "./change.ts";
+import { addLines, type Change, COPY_ENDING, isLink } from "./change.ts";
+
+const PURPOSE = "It keeps your private files out of git.";
 
 export function repositoryAround(folder: string): string | undefined {
   const real = realPath(folder);
@@ -12,64 +14,79 @@ export function repositoryAround(folder: string): string | undefined {
   return real === dirname(real) ? undefined : repositoryAround(dirname(real));
 }
 
-/** For each repository that holds private files of ours, their patterns. */
-function privatePatterns(): [repository: string, patterns: string[]][] {
-  const groups = [
-    { start: realPath(databasePath()), endings: ["", "-*"] },
-    {
-      start: realPath(absolutePath("~/.claude/english-notes.")),
-      endings: ["log", "pause*", "pending-*"],
-    },
-  ];
-  const byRepository = Map.groupBy(groups, ({ start }) => repositoryAround(dirname(start)));
-  return [...byRepository].flatMap(([repository, inside]) => {
-    if (!repository) return [];
-    const literal = (path: string): string =>
-      relative(repository, path).replace(/[\\*?[]/g, "\\$&");
-    return [
-      [
-        repository,
-        inside.flatMap(({ start, endings }) => endings.map((ending) => literal(start) + ending)),
-      ],
-    ];
-  });
+const literal = (path: string): string => path.replace(/[\\*?[]/g, "\\$&");
+
+/** The patterns of our private files, for each folder that has some. */
+function privatePatterns(): Map<string, string[]> {
+  const patterns = new Map<string, string[]>();
+  const add = (path: string, names: string[]): void => {
+    const folder = realPath(path);
+    patterns.set(folder, [...new Set([...(patterns.get(folder) ?? []), ...names])]);
+  };
+  // If the database is a link, its backup is beside the link.
+  for (const path of [databasePath(), realPath(databasePath())]) {
+    const name = literal(basename(path));
+    add(dirname(path), [name, `${name}-*`]);
+  }
+  add(absolutePath("~/.claude"), [
+    "english-notes.log",
+    "english-notes.pause*",
+    "english-notes.pending-*",
+  ]);
+  add(configDir(), [`*${COPY_ENDING}`]);
+  return patterns;
 }
 
 /** The lines that git prints. None if it fails, or is not installed. */
-function git(repository: string, ...args: string[]): string[] {
-  if (!Bun.which("git")) return [];
-  const { stdout } = Bun.spawnSync(["git", "-c", "core.quotePath=false", ...args], {
-    cwd: repository,
-  });
+function git(cwd: string, ...args: string[]): string[] {
+  if (!Bun.which("git") || !existsSync(cwd)) return [];
+  const { stdout } = Bun.spawnSync(["git", "-c", "core.quotePath=false", ...args], { cwd });
   return stdout.toString().split("\n").filter(Boolean);
 }
 
-/** We use the repository's own list. A .gitignore is often a link, and git does not read one that is. */
+/** A .gitignore beside the files works for a bare repository too, and for a later `git init`. */
 export function planIgnore(): Change[] {
-  return privatePatterns().flatMap(([repository, patterns]) => {
-    const [list = ".git/info/exclude"] = git(repository, "rev-parse", "--git-path", "info/exclude");
-    const path = resolve(repository, list);
-    // Latin-1 keeps every byte as it is.
-    const old = Buffer.from(readIfPresent(path, "latin1"), "latin1");
-    const lines = patterns
-      .map((pattern) => `/${pattern}`)
-      .filter((line) => !old.includes(`\n${line}\n`));
-    if (!lines.length || !existsSync(join(path, "../../HEAD"))) return [];
-    const added = `\n${lines.join("\n")}\n`;
-    const details = lines.map((line) => `+ ${line}`);
-    return rewrite(
-      path,
-      Buffer.concat([old, Buffer.from(added)]),
-      details,
-      `Add this to ${tilde(path)}:${added}`,
-    );
-  });
+  const lists = new Map<string, string[]>();
+  for (const [folder, patterns] of privatePatterns()) {
+    const list = ignoreListFor(folder);
+    if (!list) continue;
+    const prefix = join("/", literal(relative(list.base, folder)), "/");
+    const lines = patterns.map((pattern) => prefix + pattern);
+    lists.set(list.path, [...(lists.get(list.path) ?? []), ...lines]);
+  }
+  return [...lists].flatMap(([path, lines]) => addLines(path, lines, PURPOSE));
+}
+
+/** The list's patterns start from `base`. Git does not read a .gitignore that is a link. */
+function ignoreListFor(folder: string): { path: string; base: string } | undefined {
+  const gitignore = join(folder, ".gitignore");
+  if (!isLink(gitignore) && !isReadOnly(gitignore)) return { path: gitignore, base: folder };
+  const base = repositoryAround(folder);
+  if (!base) return undefined;
+  const [exclude = ".git/info/exclude"] = git(base, "rev-parse", "--git-path", "info/exclude");
+  const path = resolve(base, exclude);
+  return existsSync(join(path, "../../HEAD")) ? { path, base } : undefined;
+}
+
+function isReadOnly(path: string): boolean {
+  if (!existsSync(path)) return false;
+  try {
+    accessSync(path, constants.W_OK);
+    // Root may write to any file, but the mode still says what the user wants.
+    return !(statSync(path).mode & 0o200);
+  } catch {
+    return true;
+  }
 }
 
 /** Our private files that git tracks, or that `git add` would stage. */
 export function seenByGit(how: "tracked" | "not ignored"): string[] {
   const flags = how === "tracked" ? ["--cached"] : ["--others", "--exclude-standard"];
-  return privatePatterns().flatMap(([repository, patterns]) =>
-    git(repository, "ls-files", ...flags, "--", ...patterns).map((file) => join(repository, file)),
-  );
+  const inRepositories = [...privatePatterns()].filter(([folder]) => repositoryAround(folder));
+  return inRepositories.flatMap(([folder, patterns]) => {
+    const here = patterns.map((pattern) => `:(glob)${pattern}`);
+    const inside = here.map((pattern) => `${pattern}/**`);
+    const files = git(folder, "ls-files", ...flags, "--", ...here, ...inside);
+    return files.map((file) => join(folder, file));
+  });
 }

@@ -1,53 +1,31 @@
-// Our hooks: the one list that setup and doctor share, the command that runs each, and how we tell it from the user's.
+// Our hooks: the one list that setup and doctor share, the command that runs each, and how we tell
+// it from the user's.
 import { absolutePath } from "#lib/files.ts";
 
 export const LOG_HOOK = "log-english-notes.ts";
 const GUIDE_HOOK = "guide-english-notes.ts";
 
-/** Timeouts are in seconds. `since` is the first Claude Code that knows the event. `orElse` is what its lack costs. */
+/** Timeouts are in seconds. `orElse` is what the lack of the hook costs. */
 export const HOOKS = [
-  { event: "Stop", script: LOG_HOOK, timeout: 10, since: "1.0.38", orElse: "nothing is stored" },
-  {
-    event: "SessionEnd",
-    script: LOG_HOOK,
-    timeout: 5,
-    since: "1.0.85",
-    orElse: "an interrupted last turn is missed",
-  },
+  { event: "Stop", script: LOG_HOOK, timeout: 10, orElse: "nothing is stored" },
+  { event: "SessionEnd", script: LOG_HOOK, timeout: 5, orElse: "no backup is made" },
   {
     event: "SessionStart",
     script: GUIDE_HOOK,
     timeout: 5,
-    since: "1.0.62",
     orElse: "Claude never hears your focus",
   },
-  {
-    event: "UserPromptSubmit",
-    script: GUIDE_HOOK,
-    timeout: 5,
-    since: "1.0.54",
-    orElse: "Claude misses a pause",
-  },
-  { event: "MessageDisplay", script: "hide-english-notes.ts", timeout: 3, since: "2.1.152" },
+  { event: "UserPromptSubmit", script: GUIDE_HOOK, timeout: 5, orElse: "Claude misses a pause" },
+  { event: "MessageDisplay", script: "hide-english-notes.ts", timeout: 3 },
 ];
-
-/** Undefined if there is no `claude` on PATH, or it does not say. */
-export function clientVersion(): string | undefined {
-  // Through sh, a missing or broken `claude` gives no output instead of an exception.
-  const { stdout } = Bun.spawnSync(["/bin/sh", "-c", "exec claude --version"], { timeout: 10_000 });
-  return /\d+\.\d+\.\d+/.exec(stdout.toString())?.[0];
-}
-
-/** Before 2.1.101, one of these in settings.json makes Claude Code ignore the whole file. */
-export const unknownEvents = (version: string | undefined): string[] =>
-  HOOKS.filter(({ since }) => version && Bun.semver.order(version, since) < 0).map(
-    ({ event }) => event,
-  );
 
 /** A command may name its own database. */
 export const DATABASE_ASSIGNMENT = /\bENGLISH_NOTES_DB=(?:"[^"]*"|'[^']*'|[^\s"'])+ +/;
 
-/** `previous` is the command being replaced. `sh` exits 2 if its file is missing, which would block the user. */
+/**
+ * `previous` is the command being replaced. `sh` exits 2 if its file is missing, which would block
+ * the user.
+ */
 export function hookCommand(script: string, previous = ""): string {
   const database = DATABASE_ASSIGNMENT.exec(previous)?.[0] ?? "";
   return `${database}/bin/sh ~/.claude/hooks/run-english-notes.sh ${script} 2>/dev/null || true`;
@@ -70,7 +48,9 @@ const RUNS_A_SCRIPT = /(?:^|\/)(?:bun|bun\.exe|sh|bash|run-english-notes\.sh)$|^
 const wordsOf = (command: string): string[] =>
   (command.replace(SILENCER, "").match(SHELL_WORD) ?? []).map((word) => word.replace(/["']/g, ""));
 
-/** Whether the command only runs our script. If it does anything more, it is not ours to replace. */
+/**
+ * Whether the command only runs our script. If it does anything more, it is not ours to replace.
+ */
 export function isOnlyOurs(command: string): boolean {
   const bare = command.replace(DATABASE_ASSIGNMENT, "").replace(LEAVES_PROJECT, "").trim();
   const words = wordsOf(bare);

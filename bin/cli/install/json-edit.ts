@@ -71,7 +71,8 @@ export function removeJson(text: string, path: JsonPath): string {
   const parent = find(parse(text), path.slice(0, -1));
   const node = find(parent, path.slice(-1));
   const at = parent.children.indexOf(node);
-  const [before, after] = [parent.children[at - 1], parent.children[at + 1]];
+  const before = parent.children[at - 1];
+  const after = parent.children[at + 1];
   if (before) return text.slice(0, before.end) + text.slice(node.end);
   if (after) return text.slice(0, node.start) + text.slice(after.start);
   return text.slice(0, parent.valueStart + 1) + text.slice(parent.end - 1);

@@ -1,14 +1,19 @@
-// The links that `stow claude-code` makes, made without Stow, and one more to the Bun that ran setup.
-import * as fs from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+// The links that `stow claude-code` makes, made without Stow, and one more to the Bun that ran
+// setup.
+
 import {
-  absolutePath,
-  configDir,
-  home,
-  PACKAGE_ROOT,
-  readIfPresent,
-  variable,
-} from "#lib/files.ts";
+  existsSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  statSync,
+  symlinkSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { PANE_FOLDER } from "#lib/claude/client.ts";
+import { absolutePath, configDir, home, PACKAGE_ROOT, readIfPresent } from "#lib/files.ts";
 import { tilde } from "../terminal.ts";
 import { type Change, isLink, makeFolder } from "./change.ts";
 import { repositoryAround } from "./git.ts";
@@ -20,6 +25,8 @@ interface Link {
   essential?: boolean;
   /** The user may have something of their own under this name. */
   commonName?: boolean;
+  /** Claude Code looks for it under CLAUDE_CONFIG_DIR, so each profile has its own. */
+  perProfile?: boolean;
 }
 
 const hookLink = (name: string): Link => ({
@@ -39,11 +46,17 @@ export const CONTRACT_LINK: Link = {
   essential: true,
   commonName: true,
 };
-const SKILL = "skills/english/SKILL.md";
 export const SKILL_LINK: Link = {
-  inHome: `.claude/${SKILL}`,
-  inPackage: `bin/${SKILL}`,
+  inHome: ".claude/skills/english/SKILL.md",
+  inPackage: "bin/skills/english/SKILL.md",
   commonName: true,
+  perProfile: true,
+};
+/** Claude Code refuses a mod whose files are linked one by one. */
+const PANE_LINK: Link = {
+  inHome: `.claude/${PANE_FOLDER}`,
+  inPackage: `bin/${PANE_FOLDER}`,
+  perProfile: true,
 };
 export const LINKS: Link[] = [
   STOP_LINK,
@@ -53,28 +66,30 @@ export const LINKS: Link[] = [
   RULES_LINK,
   CONTRACT_LINK,
   SKILL_LINK,
+  PANE_LINK,
   { inHome: ".local/bin/eng-stats", inPackage: "bin/eng-stats" },
 ];
 
-/** run-english-notes.sh tries it first. It is outside ~/.claude, which people share between machines. */
+/** Both launchers try it first. It is outside ~/.claude, which people share between machines. */
 const bunLinkPath = (): string => absolutePath("~/.local/state/english-notes/bun");
 
-/** Claude Code looks for skills under CLAUDE_CONFIG_DIR, so each profile has its own. */
-export const pathOf = (link: Link): string =>
-  link === SKILL_LINK ? join(configDir(), SKILL) : join(home(), link.inHome);
+export function pathOf({ inHome, perProfile }: Link): string {
+  return perProfile ? join(configDir(), relative(".claude", inHome)) : join(home(), inHome);
+}
+
 const sourceOf = ({ inPackage }: Link): string => join(PACKAGE_ROOT, inPackage);
 const leadsTo = (path: string, source: string): boolean =>
-  fs.existsSync(path) && fs.realpathSync(path) === source;
+  existsSync(path) && realpathSync(path) === source;
 
 const isSameText = (a: string, b: string): boolean =>
-  fs.statSync(a).isFile() && fs.readFileSync(a).equals(fs.readFileSync(b));
+  statSync(a).isFile() && statSync(b).isFile() && readFileSync(a).equals(readFileSync(b));
 
 /** A script finds its modules beside its real path, so a copy of it cannot run. */
 export function works(path: string): boolean {
   const needsModules = /\.ts$|eng-stats$/.test(path);
   return (
-    fs.existsSync(path) &&
-    (!needsModules || fs.existsSync(join(fs.realpathSync(path), "../../hooks/lib/capture.ts")))
+    existsSync(path) &&
+    (!needsModules || existsSync(join(realpathSync(path), "../../hooks/lib/capture.ts")))
   );
 }
 
@@ -82,9 +97,10 @@ export function works(path: string): boolean {
 export function isUsersOwn(link: Link): boolean {
   const path = pathOf(link);
   // A sync can turn our link into a copy. If nobody edited it, replacing it loses nothing.
-  if (!isLink(path)) return fs.existsSync(path) && !isSameText(path, sourceOf(link));
-  // When a clone is moved, all its links die together. Any other dead link may lead to a disk that is not mounted.
-  if (!fs.existsSync(path)) return Boolean(link.commonName) && rootOf(link) !== rootOf(STOP_LINK);
+  if (!isLink(path)) return existsSync(path) && !isSameText(path, sourceOf(link));
+  // When a clone is moved, all its links die together. Any other dead link may lead to a disk that
+  // is not mounted.
+  if (!existsSync(path)) return Boolean(link.commonName) && rootOf(link) !== rootOf(STOP_LINK);
   if (leadsTo(path, sourceOf(link))) return false;
   // Rules reached through another copy of english-notes may hold the user's edits.
   return !leadsToACopy(link) || (link === RULES_LINK && !isSameText(path, sourceOf(link)));
@@ -94,41 +110,45 @@ export function isUsersOwn(link: Link): boolean {
 function rootOf(link: Link): string | undefined {
   const path = pathOf(link);
   if (!isLink(path)) return undefined;
-  const target = resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path));
+  const target = resolve(realpathSync(dirname(path)), readlinkSync(path));
   const ending =
     [link.inHome, link.inPackage].find((ending) => target.endsWith(`/${ending}`)) ?? "";
   return target.slice(0, target.length - ending.length);
 }
 
 function leadsToACopy(link: Link): boolean {
-  const real = fs.realpathSync(pathOf(link));
+  const real = realpathSync(pathOf(link));
   if (!real.endsWith(`/${link.inPackage}`)) return false;
   const manifest = readIfPresent(join(real.slice(0, -link.inPackage.length), "package.json"));
   return /"name":\s*"english-notes"/.test(manifest);
 }
 
-/** Without --no-folding, Stow makes a whole folder a link into this package, and private files land in git. */
+/**
+ * Without --no-folding, Stow makes a whole folder a link into this package, and private files land
+ * in git.
+ */
 export const isFolded = (link: Link): boolean =>
-  fs.existsSync(pathOf(link)) &&
-  fs.realpathSync(dirname(pathOf(link))).startsWith(join(PACKAGE_ROOT, "stow/"));
+  existsSync(pathOf(link)) &&
+  realpathSync(dirname(pathOf(link))).startsWith(join(PACKAGE_ROOT, "stow/"));
 
 export function planLinks(): Change[] {
   const changes = LINKS.filter((link) => !leadsTo(pathOf(link), sourceOf(link))).map((link) => {
     if (isUsersOwn(link)) return { lines: [`keep your own ${tilde(pathOf(link))}`] };
-    // Stow accepts a link as its own only if it points into stow/, which packers drop or turn into copies.
+    // Stow accepts a link as its own only if it points into stow/, which packers drop or turn into
+    // copies.
     const stowed = join(PACKAGE_ROOT, "stow/claude-code", link.inHome);
     return planLink(pathOf(link), leadsTo(stowed, sourceOf(link)) ? stowed : sourceOf(link));
   });
-  const knowsBun = leadsTo(bunLinkPath(), fs.realpathSync(process.execPath));
+  const knowsBun = leadsTo(bunLinkPath(), realpathSync(process.execPath));
   return knowsBun ? changes : [...changes, planLink(bunLinkPath(), process.execPath)];
 }
 
 function planLink(path: string, target: string): Change {
   const apply = (undo: DisposableStack): void => {
     makeFolder(dirname(path), undo);
-    if (isLink(path) || fs.existsSync(path)) unlink(path, undo);
-    fs.symlinkSync(relative(fs.realpathSync(dirname(path)), target), path);
-    undo.defer(() => fs.rmSync(path));
+    if (isLink(path) || existsSync(path)) unlink(path, undo);
+    symlinkSync(relative(realpathSync(dirname(path)), target), path);
+    undo.defer(() => unlinkSync(path));
   };
   const repository = repositoryAround(dirname(path));
   const notice = `It lands inside your dotfiles repository, ${tilde(repository ?? "")}, and works only on this machine.`;
@@ -137,11 +157,9 @@ function planLink(path: string, target: string): Change {
 
 /** Removes a link, or a copy of what it led to. */
 function unlink(path: string, undo: DisposableStack): void {
-  const old = isLink(path) ? fs.readlinkSync(path) : fs.readFileSync(path);
-  fs.rmSync(path);
-  undo.defer(() =>
-    typeof old === "string" ? fs.symlinkSync(old, path) : fs.writeFileSync(path, old),
-  );
+  const old = isLink(path) ? readlinkSync(path) : readFileSync(path);
+  unlinkSync(path);
+  undo.defer(() => (typeof old === "string" ? symlinkSync(old, path) : writeFileSync(path, old)));
 }
 
 export function planUnlinks(): Change[] {
@@ -150,8 +168,8 @@ export function planUnlinks(): Change[] {
     paths
       .filter(isLink)
       .map((path) => ({ lines: [`unlink ${tilde(path)}`], apply: (undo) => unlink(path, undo) }));
-  if (!variable("CLAUDE_CONFIG_DIR")) return remove([...ours.map(pathOf), bunLinkPath()]);
+  if (!process.env.CLAUDE_CONFIG_DIR) return remove([...ours.map(pathOf), bunLinkPath()]);
   const how = "To remove them, run eng-stats setup --remove without CLAUDE_CONFIG_DIR.";
   const kept = { lines: ["keep the shared links, because another profile may use them", how] };
-  return [...remove(ours.filter((link) => link === SKILL_LINK).map(pathOf)), kept];
+  return [...remove(ours.filter(({ perProfile }) => perProfile).map(pathOf)), kept];
 }

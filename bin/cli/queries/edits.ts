@@ -1,25 +1,20 @@
-// Changes that the user asks for. No backfill or import brings back what is forgotten.
-import { NOVEL, normalizeId } from "#lib/english/rules.ts";
-import { isForgotten, markForgotten } from "#lib/store/corrections.ts";
-import {
-  type Database,
-  execute,
-  exists,
-  select,
-  selectColumn,
-  transact,
-} from "#lib/store/database.ts";
-import { type Filter, matching, turnsInProject } from "#lib/store/filter.ts";
-import { type KeyedRow, sessionKey, shellKey, turnKey, wholeTurnKey } from "#lib/store/identity.ts";
+// Finds the corrections that the user wants to change, and retags them.
+
+import { NOVEL } from "#lib/english/rules.ts";
+import { normalizeId } from "#lib/english/rules-file.ts";
+import { type Filter, matching } from "#lib/store/filter.ts";
+import type { KeyedRow } from "#lib/store/identity.ts";
+import { type Database, execute, exists, select, selectColumn } from "#lib/store/sql.ts";
 import { preciseNow } from "#lib/time.ts";
-import { eraseAccepted, IN_IDS } from "./practice.ts";
+import type { Place } from "#lib/turn.ts";
+import { IN_IDS } from "./practice.ts";
 import { proposalIn } from "./reports.ts";
-import { markTraces } from "./traces.ts";
 
 export function assertStored(db: Database, ids: number[]): void {
   const unknown = ids.filter((id) => !exists(db, "notes where id = :id", { id }));
-  if (unknown.length)
+  if (unknown.length) {
     throw new Error(`no mistake has id ${unknown.join(", ")}; nothing was changed`);
+  }
 }
 
 /** The corrections stored under a rule id, or stored as `novel` when the model proposed that id. */
@@ -55,54 +50,10 @@ export function repeatsOf(db: Database, ids: number[]): number[] {
   return selectColumn(db, sql, { ids: JSON.stringify(ids) });
 }
 
-/** A project's turns go too: words without their mistakes would look like progress. Call wipeTraces afterwards. */
-export function forget(db: Database, ids: number[], project?: Filter): void {
-  transact(db, () => {
-    assignKeys(db);
-    for (const correction of correctionsWithIds(db, ids)) {
-      // With no turn to name, only its conversation identifies it in a transcript.
-      if (correction.turn_id === null)
-        markForgotten(db, sessionKey(correction.session_id, correction));
-      deleteForGood(db, correction);
-    }
-    if (!project) return;
-    const turns = selectColumn<string>(
-      db,
-      `delete from turns where ${turnsInProject(project)} returning id`,
-      project,
-    );
-    for (const id of turns) markForgotten(db, wholeTurnKey(id));
-    // Cursors name folders. Without them, the hook only reads each transcript again.
-    db.run("delete from cursors");
-  });
-}
-
-/** Leaves only the hashes that the correction goes by. */
-export function deleteForGood(db: Database, correction: Omit<KeyedRow, "id">): void {
-  markForgotten(db, correction.key);
-  if (correction.turn_id !== null) markForgotten(db, turnKey(correction.turn_id, correction));
-  if (correction.bullet_key) markForgotten(db, correction.bullet_key);
-  // An import can bring an answer after its correction was wiped, so the file must be wiped again.
-  if (eraseAccepted(db, correction)) markTraces(db);
-  execute(db, "delete from notes where key = :key", correction);
-}
-
-/** Gives keys to the shell version's rows. Two copies of one database get the same keys. Needs a transaction. */
-export function assignKeys(db: Database): void {
-  const isTaken = (key: string): boolean =>
-    isForgotten(db, key) || exists(db, "notes where key = :key", { key });
-  const keyless =
-    "select id, ts, session_id, wrong, correct from notes where key is null order by id";
-  // Identical rows are numbered.
-  const copies = new Map<string, number>();
-  for (const correction of select<KeyedRow>(db, keyless)) {
-    const first = shellKey(correction, 0);
-    let copy = copies.get(first) ?? 0;
-    while (isTaken(shellKey(correction, copy))) copy++;
-    copies.set(first, copy);
-    execute(db, "update notes set key = :key where id = :id", {
-      id: correction.id,
-      key: shellKey(correction, copy),
-    });
-  }
+/** The ids of the corrections of each known folder. */
+export function placedIds(db: Database): (Place & { ids: number[] })[] {
+  const sql = `select turns.project, folder, main_folder, json_group_array(notes.id) as ids
+    from notes join turns on turns.id = turn_id where folder is not null group by 1, 2, 3`;
+  const rows = select<Place & { ids: string }>(db, sql);
+  return rows.map((row) => ({ ...row, ids: JSON.parse(row.ids) }));
 }

@@ -1,15 +1,9 @@
 // What doctor and status ask of the database.
-import { codedError, codeOf } from "#lib/files.ts";
-import { type Database, select, selectColumn } from "#lib/store/database.ts";
-import type { TurnRow } from "#lib/turn.ts";
 
-export function assertSound(db: Database): void {
-  // Newer SQLites include the search index, which has a check and a fix of its own.
-  const fault = selectColumn<string>(db, "pragma integrity_check").find(
-    (line) => line !== "ok" && !/fts5/i.test(line),
-  );
-  if (fault) throw codedError("SQLITE_CORRUPT", `${db.filename} is damaged: ${fault}`);
-}
+import { codeOf } from "#lib/files.ts";
+import { assertSound } from "#lib/store/backup.ts";
+import { type Database, select, selectColumn } from "#lib/store/sql.ts";
+import type { TurnRow } from "#lib/turn.ts";
 
 export function assertWritable(db: Database): void {
   db.run("begin immediate");

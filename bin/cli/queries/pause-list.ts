@@ -4,10 +4,7 @@ import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { causeOf, pausesPath, replaceFile } from "#lib/files.ts";
 import { covers, type Pause, readPauses } from "#lib/pauses.ts";
-import { waitForLocks } from "#lib/store/database.ts";
-
-export const activePauses = (): Pause[] =>
-  readPauses().filter((pause) => covers(pause, Date.now()));
+import { waitForLocks } from "#lib/store/sql.ts";
 
 /** Ends the active pauses that `shouldEnd` picks, and starts the `next` ones, in one write. */
 export function changePauses(shouldEnd: (pause: Pause) => boolean, ...next: Pause[]): void {

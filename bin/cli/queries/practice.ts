@@ -1,16 +1,17 @@
-// What the drill reads and writes. A card's box lives on its corrections, so it is exported and forgotten with them.
+// What the drill reads and writes.
+import { type Filter, matching } from "#lib/store/filter.ts";
+import { type KeyedRow, quizKey } from "#lib/store/identity.ts";
 import {
+  count,
   type Database,
   execute,
   exists,
   select,
   selectColumn,
   transact,
-} from "#lib/store/database.ts";
-import { type Filter, matching } from "#lib/store/filter.ts";
-import { cardKey, type KeyedRow } from "#lib/store/identity.ts";
-import { preciseNow } from "#lib/time.ts";
-import type { Answer, Pair } from "#lib/turn.ts";
+} from "#lib/store/sql.ts";
+import { parseStored, preciseNow, preciseTime } from "#lib/time.ts";
+import type { Answer } from "#lib/turn.ts";
 
 export interface CardCorrection {
   id: number;
@@ -21,13 +22,17 @@ export interface CardCorrection {
   correct: string;
   rule_id: string | null;
   explanation: string | null;
+  /** Only older releases wrote these two. */
   box: number | null;
   drilled_at: string | null;
 }
 
 type Origin = Pick<KeyedRow, "turn_id" | "session_id" | "ts">;
 
-/** A correction's turn. The shell version knew no turns, but it stored a reply's corrections in one second. */
+/**
+ * A correction's turn. The shell version knew no turns, but it stored a reply's corrections in one
+ * second.
+ */
 const turnOf = (prefix: "" | ":"): string =>
   `coalesce(${prefix}turn_id, coalesce(${prefix}session_id, '') || ${prefix}ts)`;
 const CARD_ROWS = `select id, ts, ${turnOf("")} as turn, wrong, correct, rule_id, explanation, box, drilled_at from notes
@@ -35,7 +40,6 @@ const CARD_ROWS = `select id, ts, ${turnOf("")} as turn, wrong, correct, rule_id
 export const NEWEST_FIRST = "order by ts desc, id desc";
 /** The condition that takes `ids` as one JSON array. */
 export const IN_IDS = "id in (select value from json_each(:ids))";
-const IN_CARDS = "card in (select value from json_each(:cards))";
 
 /** Newest first. A limit of -1 is no limit. */
 export const cardCorrections = (db: Database, filter: Filter, limit: number): CardCorrection[] =>
@@ -55,17 +59,18 @@ export function correctionsBeside(db: Database, correction: Origin): CardCorrect
   );
 }
 
-/** Stores an answer, and moves the corrections with these ids to a box. */
-export function saveAnswer(db: Database, answer: Answer, ids: number[], box: number): void {
-  const move = `update notes set box = :box, drilled_at = :ts where ${IN_IDS}`;
-  // An old box 0 is a miss that may have no answer of its own. Store that miss before the box changes.
-  const keepMiss = `insert or ignore into answers (card, ts, result) select :card, drilled_at, 'missed' from notes
-    where ${IN_IDS} and box = 0 and :card not in (select card from answers where result <> 'skipped') limit 1`;
-  const insert =
-    "replace into answers (card, ts, result, kind) values (:card, :ts, :result, :kind)";
+/**
+ * `ids` are the card's corrections. If one was forgotten meanwhile, the answer's text stays out.
+ */
+export function saveAnswer(db: Database, answer: Answer, ids: number[]): void {
+  const sql = `insert or ignore into answers (card, ts, result, accepted, kind)
+    values (:card, :ts, :result, :accepted, :kind)`;
   transact(db, () => {
-    for (const sql of [keepMiss, move, insert])
-      execute(db, sql, { ...answer, box, ids: JSON.stringify(ids) });
+    const isWhole = count(db, `notes where ${IN_IDS}`, { ids: JSON.stringify(ids) }) === ids.length;
+    // A script can answer a question twice in one millisecond.
+    const isTaken = exists(db, "answers where card = :card and ts = :ts", answer);
+    const ts = isTaken ? preciseTime(parseStored(answer.ts).getTime() + 1) : answer.ts;
+    execute(db, sql, { ...answer, ts, accepted: isWhole ? answer.accepted : null });
   });
 }
 
@@ -75,25 +80,31 @@ export const firstTries = (db: Database): Answer[] =>
     now: preciseNow(),
   });
 
-export function acceptedAnswers(db: Database, cards: string[]): string[] {
-  const sql = `select distinct accepted from answers where ${IN_CARDS} and accepted is not null`;
-  return selectColumn(db, sql, { cards: JSON.stringify(cards) });
+export function acceptedAnswers(db: Database, card: string): string[] {
+  const sql = "select distinct accepted from answers where card = :card and accepted is not null";
+  return selectColumn(db, sql, { card });
 }
 
-/** An answer to a joined card has the words of all its corrections, so those of the whole turn go. True if any did. */
-export function eraseAccepted(db: Database, correction: Pair & Origin): boolean {
-  if (!exists(db, "answers where accepted is not null")) return false;
-  const cards = JSON.stringify([correction, ...correctionsBeside(db, correction)].map(cardKey));
-  return execute(
-    db,
-    `update answers set accepted = null where accepted is not null and ${IN_CARDS}`,
-    { cards },
-  );
+/** The misses in the quiz of /english. Only the key of an answer tells its rule. */
+export function quizMisses(
+  db: Database,
+  since: string,
+  rules: string[],
+): { rule: string; ts: string }[] {
+  const sql = `select card, ts, id from answers join turns using (ts)
+    where kind = 'quiz' and result = 'missed' and quiz = 1 and ts >= :since`;
+  const misses = select<Record<"card" | "ts" | "id", string>>(db, sql, { since });
+  return misses.flatMap(({ card, ts, id }) => {
+    const rule = rules.find((rule) => quizKey(id, rule) === card);
+    return rule ? { rule, ts } : [];
+  });
 }
 
-/** The latest practice before a time. Before format 2, only the corrections kept the time of their last answer. */
+/** Before format 2, only the corrections kept the time of their last answer. */
 export function lastPracticeBefore(db: Database, ts: string): string | undefined {
-  const sql = `select max(ts) from (select max(ts) as ts from answers where ts < :ts and result <> 'skipped'
+  const sql = `select max(ts) from (
+    select max(ts) as ts from answers where ts < :ts and result <> 'skipped'
+    union all select max(ts) from turns where ts < :ts and quiz = 1
     union all select max(drilled_at) from notes where drilled_at < :ts and drilled_at <> '')`;
   return selectColumn<string | null>(db, sql, { ts })[0] ?? undefined;
 }

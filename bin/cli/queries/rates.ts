@@ -1,11 +1,12 @@
 // The queries behind the rate of mistakes.
 import { SPELLING } from "#lib/english/rules.ts";
-import { type Database, select, selectColumn } from "#lib/store/database.ts";
 import { type Filter, matching, turnsInProject } from "#lib/store/filter.ts";
+import { type Database, select, selectColumn } from "#lib/store/sql.ts";
 
 export interface CountedTurn {
   ts: string;
   project: string | null;
+  model: string | null;
   /** Whether it is in the project that the filter names. */
   inProject: 0 | 1;
   words: number;
@@ -20,7 +21,10 @@ export const MOST_WORDS = 80;
 /** Typos, capitals and matters of taste say little about English. */
 const IS_ERROR = `rule_id is not '${SPELLING}' and coalesce(category, '') not in ('capitalization', 'style')`;
 
-/** A turn counts if it had the contract, or came after one that had. If nothing says, its conversation decides. */
+/**
+ * A turn counts if it had the contract, or came after one that had. If nothing says, its
+ * conversation decides.
+ */
 const WITH_COUNTED = `with sessions as (select session_id, min(ts) as began from turns where coached = 1 group by 1),
   counted as (select turns.* from turns left join sessions using (session_id)
     where words between 1 and ${MOST_WORDS} and attended is not 0 and quiz is not 1
@@ -30,7 +34,7 @@ const WITH_COUNTED = `with sessions as (select session_id, min(ts) as began from
 export function countedTurns(db: Database, filter: Filter): CountedTurn[] {
   const sql = `${WITH_COUNTED},
     marks as (select turn_id, sum(${IS_ERROR}) as errors, json_group_array(rule_id) as rules from notes group by 1)
-    select ts, project, words, coalesce(errors, 0) as errors, coalesce(rules, '[]') as rules,
+    select ts, project, model, words, coalesce(errors, 0) as errors, coalesce(rules, '[]') as rules,
       coalesce(${turnsInProject(filter)}, 0) as inProject
     from counted left join marks on turn_id = id order by ts`;
   const rows = select<Omit<CountedTurn, "rules"> & { rules: string }>(db, sql, filter);

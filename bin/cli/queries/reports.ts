@@ -1,15 +1,9 @@
 // The queries behind the reports.
 import { PROPOSAL, toItem } from "#lib/english/correction.ts";
-import { NOVEL, normalizeId, SPELLING } from "#lib/english/rules.ts";
-import {
-  count,
-  type Database,
-  exists,
-  select,
-  selectColumn,
-  selectEach,
-} from "#lib/store/database.ts";
+import { NOVEL, SPELLING } from "#lib/english/rules.ts";
+import { normalizeId } from "#lib/english/rules-file.ts";
 import { type Filter, matching, turnsInProject } from "#lib/store/filter.ts";
+import { count, type Database, exists, select, selectColumn, selectEach } from "#lib/store/sql.ts";
 import { isFields, parseJson } from "#lib/text.ts";
 import { localMonth, localTime, parseStored } from "#lib/time.ts";
 import { IN_IDS, NEWEST_FIRST } from "./practice.ts";

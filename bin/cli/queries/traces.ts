@@ -1,45 +1,42 @@
-// Forgotten text stays in the index, free pages and the WAL until it is wiped.
-import { causeOf } from "#lib/files.ts";
-import {
-  type Database,
-  readState,
-  selectColumn,
-  waitForLocks,
-  writeState,
-} from "#lib/store/database.ts";
+// Wipes forgotten text from every place where it can still be read.
+import { rmSync } from "node:fs";
+import { backupPath, causeOf } from "#lib/files.ts";
+import { backupTime, eraseBackupDrafts, openBackup, saveBackup } from "#lib/store/backup.ts";
+import { compact, forgottenCount, hasTraces, markForgotten } from "#lib/store/forgotten.ts";
 import { eraseLeftovers } from "#lib/store/pending.ts";
-import { REBUILD_INDEX } from "#lib/store/schema.ts";
+import { type Database, selectColumn, transact, writeState } from "#lib/store/sql.ts";
+import { eraseCursors, eraseForgotten } from "./erase.ts";
 
-const READER_WAIT_MS = 1000;
-
-const forgottenCount = (db: Database): string =>
-  String(selectColumn(db, "select count(*) from forgotten")[0]);
-
-/** Whether something was forgotten since the last complete wipe. */
-export const hasTraces = (db: Database): boolean =>
-  forgottenCount(db) !== (readState(db, "wiped") ?? "0");
-
-export const markTraces = (db: Database): boolean => writeState(db, "wiped", "");
-
-/** FTS5's own secure-delete would lock out sqlite3 3.40. */
 export function wipeTraces(db: Database): void {
   if (!hasTraces(db)) return;
   const count = forgottenCount(db);
-  const [patience] = selectColumn<number>(db, "pragma busy_timeout");
   try {
     eraseLeftovers();
-    db.run(REBUILD_INDEX);
-    db.run("vacuum");
-    // A reader, such as `export | less`, may stay for hours, and the hooks cannot write while we wait.
-    waitForLocks(db, READER_WAIT_MS);
-    const [isBusy] = selectColumn<number>(db, "pragma wal_checkpoint(truncate)");
-    if (isBusy) throw new Error("another program is reading the database");
+    transact(db, () => wipeBackup(db));
+    compact(db);
     writeState(db, "wiped", count);
   } catch (error) {
-    throw new Error(
-      `forgotten text is still in the file, so the next command will try again: ${causeOf(error)}`,
-    );
-  } finally {
-    waitForLocks(db, patience);
+    const problem = "forgotten text is still in the file, so the next command will try again";
+    throw new Error(`${problem}: ${causeOf(error)}`);
   }
+}
+
+/** The copy is edited and not replaced, since it may hold corrections that the database lost. */
+function wipeBackup(db: Database): void {
+  eraseBackupDrafts();
+  using copy = openBackup();
+  // A damaged copy cannot be edited, but its text can still be read.
+  if (!copy) {
+    rmSync(backupPath(), { force: true });
+    return;
+  }
+  const keys = selectColumn<string>(db, "select key from forgotten");
+  transact(copy, () => {
+    for (const key of keys) markForgotten(copy, key);
+    eraseForgotten(copy);
+    eraseCursors(copy);
+  });
+  compact(copy);
+  writeState(copy, "wiped", forgottenCount(copy));
+  saveBackup(copy, backupTime());
 }

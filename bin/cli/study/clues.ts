@@ -1,7 +1,7 @@
 // The words that a fix changes: where they are, which are new, and how they show as a clue.
 import { bare, comparable } from "#lib/text.ts";
-import type { Fix, Pair } from "#lib/turn.ts";
-import { diff, type Edit, editDistance, rewritten } from "../diff.ts";
+import type { Fix } from "#lib/turn.ts";
+import { diff, type Edit, rewritten } from "../diff.ts";
 import { type Color, inColor, paint, plain } from "../terminal.ts";
 
 export const toWords = (text: string): string[] => comparable(plain(text)).trim().split(" ");
@@ -19,12 +19,16 @@ export interface WordChange {
   comparedAs: (word: string) => string;
 }
 
-/** Capitals and marks count only if they are the whole mistake, in this fix or in one of those that it joins. */
+/**
+ * Capitals and marks count only if they are the whole mistake, in this fix or in one of those that
+ * it joins.
+ */
 export function wordChange({ wrong, correct }: Fix, parts: Fix[] = []): WordChange {
   const looksSame = (fix: Fix): boolean =>
     Bun.deepEquals(toWords(fix.wrong).map(loosely), toWords(fix.correct).map(loosely));
   const comparedAs = [{ wrong, correct }, ...parts].some(looksSame) ? plain : loosely;
-  const [words, fixed] = [toWords(wrong), toWords(correct)];
+  const words = toWords(wrong);
+  const fixed = toWords(correct);
   let shift = 0;
   const edits = diff(words.map(comparedAs), fixed.map(comparedAs)).map(
     ({ start, end, added: { length } }) => {
@@ -44,10 +48,12 @@ export const newWords = ({ edits, isNew }: WordChange): string[] =>
 export const mark = (color: Color, word: string): string =>
   inColor() || !word ? paint(color, word) : `[${word}]`;
 
-/** The sentence before the fix, with each place of a change marked. */
-export function withPlacesMarked({ words, edits }: Pick<WordChange, "words" | "edits">): string {
-  const changed = ({ start, end }: Edit): string[] =>
-    start === end ? ["___"] : words.slice(start, end);
+/**
+ * The sentence before the fix, with each change marked. A word that moves is marked where it is.
+ */
+export function withPlacesMarked({ words, edits, isNew }: WordChange): string {
+  const changed = ({ start, end, added }: Edit): string[] =>
+    start === end && added.some(isNew) ? ["___"] : words.slice(start, end);
   return rewritten(words, edits, (edit) => changed(edit).map((word) => mark("yellow", word)));
 }
 
@@ -62,16 +68,16 @@ export function withGaps({ words, edits, isNew }: WordChange): string {
 
 const ARTICLE = /^(?:an?|the)(?: |$)/;
 
-/** Each word or phrase that the fix replaces, without its article. If it replaces none, the two sentences. */
-export function changedWords(pair: Pair): Fix[] {
-  const fix = { wrong: pair.wrong ?? "", correct: pair.correct ?? "" };
+/**
+ * The word or phrase that the fix replaces, without its article. Nothing unless it is the one
+ * change.
+ */
+export function changedWord(fix: Fix): Fix | undefined {
   const { words, edits } = wordChange(fix);
+  const [edit, ...others] = edits;
+  if (!edit || others.length) return undefined;
   const phrase = (part: string[]): string => part.map(loosely).join(" ").replace(ARTICLE, "");
-  const replaced = edits.flatMap(({ start, end, added }) => {
-    const [wrong, correct] = [phrase(words.slice(start, end)), phrase(added)];
-    return wrong && correct && wrong !== correct ? { wrong, correct } : [];
-  });
-  // A small change beside a real one, such as "other" to "another", is grammar and no word to learn.
-  const big = replaced.filter(({ wrong, correct }) => editDistance(wrong, correct) > 2);
-  return [big, replaced].find(({ length }) => length) ?? [fix];
+  const wrong = phrase(words.slice(edit.start, edit.end));
+  const correct = phrase(edit.added).replace(/^i\b/, "I");
+  return wrong && correct && wrong !== correct ? { wrong, correct } : undefined;
 }

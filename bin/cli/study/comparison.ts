@@ -1,5 +1,5 @@
 // The first months or weeks against the last ones, and how we say it.
-import { localMonth, localWeek, parseStored } from "#lib/time.ts";
+import { daysAgo, localMonth, localWeek, parseStored } from "#lib/time.ts";
 import type { CountedTurn } from "../queries/rates.ts";
 import { paint } from "../terminal.ts";
 import {
@@ -12,37 +12,87 @@ import {
   type Verdict,
 } from "./verdict.ts";
 
-/** `inAYear` limits how far back the verdict looks. */
-const UNITS = {
-  month: { inAYear: 12, nameOf: localMonth },
-  week: { inAYear: 52, nameOf: localWeek },
-};
-type Unit = keyof typeof UNITS;
+const UNITS = { month: localMonth, week: localWeek };
+export type Unit = keyof typeof UNITS;
+
+/** The main model is the one that marked the most words in this many last days. */
+const MAIN_MODEL_DAYS = 14;
 
 /** Oldest first. */
-export const toPeriods = (turns: CountedTurn[], unit: Unit): Map<string, CountedTurn[]> =>
-  Map.groupBy(turns, ({ ts }) => UNITS[unit].nameOf(parseStored(ts)));
-
-export function compareEnds(turns: CountedTurn[], unit: Unit): { verdict: Verdict; text: string } {
-  const [earlier, later] = poolEnds(
-    [...toPeriods(turns, unit).values()].slice(-UNITS[unit].inAYear),
-  );
-  const verdict = compareRates(earlier, later);
-  if (verdict === "not enough data") {
-    const eachSide = `${FEWEST_DAYS} days of writing and about ${FEWEST_ERRORS} mistakes`;
-    return {
-      verdict,
-      text: `To compare, we need two ${unit}s or more, with ${eachSide} on each side.`,
-    };
-  }
-  const facts = describeChange(earlier, later, unit);
-  if (verdict === "no clear change")
-    return { verdict, text: `${facts} A change of this size can come from Claude.` };
-  return { verdict, text: `${paint("bold", `Verdict: ${verdict}.`)} ${facts}` };
+export function toPeriods<Dated extends { ts: string }>(
+  rows: Dated[],
+  unit: Unit,
+): Map<string, Dated[]> {
+  return Map.groupBy(rows, ({ ts }) => UNITS[unit](parseStored(ts)));
 }
 
-function describeChange(earlier: CountedTurn[], later: CountedTurn[], unit: Unit): string {
-  const [before, after] = [totalOf(earlier), totalOf(later)];
+/** A payload may add the size of the context to the name, as in `[1m]`. */
+const modelOf = ({ model }: CountedTurn): string => model?.replace(/\[.*/, "") ?? "";
+
+function mainModel(turns: CountedTurn[]): string | undefined {
+  const byModel = [...Map.groupBy(turns, modelOf)];
+  byModel.sort(([, a], [, b]) => totalOf(b).words - totalOf(a).words);
+  return byModel[0]?.[0];
+}
+
+export function currentModel(turns: CountedTurn[]): string | undefined {
+  const since = daysAgo(MAIN_MODEL_DAYS, turns.at(-1)?.ts);
+  return mainModel(turns.filter(({ ts }) => ts >= since));
+}
+
+/** Models differ in how much they note, so only one model's turns can show a change in the user. */
+export const markedBy = (turns: CountedTurn[], model: string | undefined): CountedTurn[] =>
+  turns.filter((turn) => modelOf(turn) === model);
+
+interface Ends {
+  earlier: CountedTurn[];
+  later: CountedTurn[];
+  verdict: Verdict;
+}
+
+function endsOf(turns: CountedTurn[], unit: Unit): Ends {
+  const [earlier, later] = poolEnds([...toPeriods(turns, unit).values()]);
+  return { earlier, later, verdict: compareRates(earlier, later) };
+}
+
+export function currentVerdict(turns: CountedTurn[], unit: Unit): Verdict {
+  return endsOf(markedBy(turns, currentModel(turns)), unit).verdict;
+}
+
+/** Gives the change since the user's start. The verdict is from the current model alone. */
+export function describeProgress(turns: CountedTurn[], unit: Unit): string {
+  const model = currentModel(turns);
+  const marked = markedBy(turns, model);
+  const all = endsOf(turns, unit);
+  const current = marked.length === turns.length ? all : endsOf(marked, unit);
+  const { verdict } = current;
+  const hasVerdict = verdict === "better" || verdict === "worse";
+  if (all.verdict === "not enough data" && !hasVerdict) return tooEarly(unit);
+
+  const sentences = [`Claude noted ${describeChange(all, unit)}`];
+  const hasNewModel = mainModel(all.earlier) !== model;
+  if (hasNewModel) {
+    sentences.push("The model has changed since then, and some models note more than others.");
+  }
+  if (hasVerdict) {
+    if (current !== all) {
+      sentences.push(`The current model alone noted ${describeChange(current, unit)}`);
+    }
+    sentences.push(paint("bold", `Verdict: ${verdict}.`));
+  } else if (!hasNewModel) {
+    sentences.push("That may be only chance.");
+  }
+  return sentences.join(" ");
+}
+
+function tooEarly(unit: Unit): string {
+  const amount = `${2 * FEWEST_DAYS} days of writing and ${2 * FEWEST_ERRORS} mistakes`;
+  return `It is too early to compare. That needs two ${unit}s or more, with about ${amount}.`;
+}
+
+function describeChange({ earlier, later }: Ends, unit: Unit): string {
+  const before = totalOf(earlier);
+  const after = totalOf(later);
   const percent =
     Math.round((100 * after.errors * before.words) / (before.errors * after.words)) - 100;
   const amount = before.errors ? `${Math.abs(percent)}% ${percent < 0 ? "fewer" : "more"}` : "more";
@@ -50,7 +100,7 @@ function describeChange(earlier: CountedTurn[], later: CountedTurn[], unit: Unit
     ? `${amount} mistakes per 100 words than`
     : "as many mistakes per 100 words as";
   const rates = `${per100Words(before).toFixed(2)} then, and ${per100Words(after).toFixed(2)} in ${nameOf(later, unit)}`;
-  return `Claude noted ${change} in ${nameOf(earlier, unit)}: ${rates}.`;
+  return `${change} in ${nameOf(earlier, unit)}: ${rates}.`;
 }
 
 function nameOf(turns: CountedTurn[], unit: Unit): string {
@@ -62,6 +112,5 @@ function nameOf(turns: CountedTurn[], unit: Unit): string {
 }
 
 function monthName(month: string): string {
-  const year = month.startsWith(`${new Date().getFullYear()}-`) ? undefined : "numeric";
-  return new Date(month).toLocaleString("en", { month: "long", year, timeZone: "UTC" });
+  return new Date(month).toLocaleString("en", { month: "long", year: "numeric", timeZone: "UTC" });
 }

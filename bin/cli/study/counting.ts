@@ -1,7 +1,7 @@
 // Which turns are in the rate of mistakes, and which habits are no longer seen.
 import { isTeachable, type Rules } from "#lib/english/rules.ts";
-import type { Database } from "#lib/store/database.ts";
 import type { Filter } from "#lib/store/filter.ts";
+import type { Database } from "#lib/store/sql.ts";
 import { STUDY_DAYS } from "#lib/store/today.ts";
 import { DAY_MS, daysAgo, localDay, parseStored } from "#lib/time.ts";
 import { type CountedTurn, countedTurns, rulesLastSeenBefore } from "../queries/rates.ts";
@@ -27,7 +27,10 @@ export function ratedTurns(
   };
 }
 
-/** The turns of a project, or of one month in it, that got no correction where the usual rate predicts many. */
+/**
+ * The turns of a project, or of one month in it, that got no correction where the usual rate
+ * predicts many.
+ */
 function silentTurns(turns: CountedTurn[]): Set<CountedTurn> {
   const hasCorrection = (group: CountedTurn[]): boolean => group.some(({ rules }) => rules.length);
   const projects = [...Map.groupBy(turns, ({ project }) => project).values()];
@@ -40,16 +43,21 @@ function silentTurns(turns: CountedTurn[]): Set<CountedTurn> {
   return new Set([...projects, ...months].filter(isSilent).flat());
 }
 
-export const between = (
-  turns: CountedTurn[],
+export function between<Dated extends { ts: string }>(
+  rows: Dated[],
   { since, until }: Pick<Filter, "since" | "until">,
-): CountedTurn[] => turns.filter(({ ts }) => (!since || ts >= since) && (!until || ts < until));
+): Dated[] {
+  return rows.filter(({ ts }) => (!since || ts >= since) && (!until || ts < until));
+}
 
 /** The same turns, with only this rule's mistakes as their errors. */
 export const underRule = (turns: CountedTurn[], rule: string): CountedTurn[] =>
   turns.map((turn) => ({ ...turn, errors: turn.rules.filter((id) => id === rule).length }));
 
-/** Real habits, the longest absence first. They were not seen in the days of the focus, so no rule is in both lists. */
+/**
+ * Real habits, the longest absence first. They were not seen in the days of the focus, so no rule
+ * is in both lists.
+ */
 export function goneHabits(
   db: Database,
   rules: Rules,

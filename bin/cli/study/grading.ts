@@ -1,8 +1,11 @@
-// Whether a typed answer fixes the mistake. There is no dictionary, so it never guesses what is a typo.
+// Whether a typed answer fixes the mistake. There is no dictionary, so it never guesses what is a
+// typo.
+
 import { bare, comparable, isWord, toTokens } from "#lib/text.ts";
 import type { Fix } from "#lib/turn.ts";
 import { diff } from "../diff.ts";
 import { newWords, toWords, type WordChange, wordChange } from "./clues.ts";
+import { expandContractions } from "./contractions.ts";
 import type { Sentence } from "./lessons.ts";
 
 /** `aim` is the stored answer that the user seems to mean. */
@@ -12,11 +15,11 @@ export type Grade = { aim: string } & (
   | { kind: "almost"; typed: string; meant: string }
   /** The user says that the sentence was right. */
   | { kind: "unchanged" }
-  /** It is empty, or a piece of the mistake. */
-  | { kind: "wrong" }
   /** It is not the stored answer, and we cannot know more. */
   | { kind: "other" }
 );
+
+export type Miss = Exclude<Grade, { kind: "right" }>;
 
 /** What the user has seen of the fix. */
 export type Shown = "nothing" | "place" | "gaps";
@@ -27,20 +30,21 @@ type Folded = Record<"typed" | "wrong" | "correct", string[]> & { aim: string };
 type Fold = (text: string) => string;
 
 /** Each fold removes one kind of difference, such as capitals. The most harmless comes first. */
-function foldsFor(answer: string, correct: string, expand: boolean): Fold[] {
+function foldsFor(answer: string, correct: string): Fold[] {
   const straight: Fold = (text) =>
     text.replace(/[‘’´]|(?<=\p{L})`(?=\p{L})/gu, "'").replace(/[“”`]/g, '"');
   const isFirstWord = (word: string): boolean =>
     word !== "I" && correct.toLowerCase().startsWith(word.toLowerCase());
   return [
     straight,
-    (text) => text.replace(/ ?\.$/, ""),
-    (text) => text.replace(/^\p{L}+/u, (word) => (isFirstWord(word) ? word.toLowerCase() : word)),
-    (text) => text.replace(/[ .,;:!?…]+$/, ""),
-    (text) => (expand ? expandContractions(text, straight(`${answer}\n${correct}`)) : text),
-    (text) => text.replace(/[^\p{L}\p{N}' ]/gu, " $& "),
-    (text) => text.toLowerCase(),
-    (text) => text.replace(/[.,;:!?…"()–—-]/g, " "),
+    (text): string => text.replace(/ ?\.$/, ""),
+    (text): string =>
+      text.replace(/^\p{L}+/u, (word) => (isFirstWord(word) ? word.toLowerCase() : word)),
+    (text): string => text.replace(/[ .,;:!?…]+$/, ""),
+    (text): string => expandContractions(text, straight(`${answer}\n${correct}`)),
+    (text): string => text.replace(/[^\p{L}\p{N}' ]/gu, " $& "),
+    (text): string => text.toLowerCase(),
+    (text): string => text.replace(/[.,;:!?…"()–—-]/g, " "),
   ];
 }
 
@@ -52,26 +56,18 @@ export function grade(
   shown: Shown = "nothing",
 ): Grade {
   const { wrong, corrects } = sentence;
-  const foldKeys = (expand: boolean): Folded[] =>
-    corrects.map((correct) => foldAll(answer, { wrong, correct }, tested, expand));
-  const keys = foldKeys(true);
+  const keys = corrects.map((correct) => foldAll(answer, { wrong, correct }, tested));
   const [main] = keys as [Folded];
   const right =
-    keys.find(({ typed, wrong, correct }) => shows(typed, correct, wrong)) ??
+    keys.find(showsFix) ??
     keys.find(({ aim }) => isTheFix(answer, wordChange({ wrong, correct: aim }, tested), shown));
   if (right) return { kind: "right", aim: right.aim };
   if (/^ok(ay)?[.!]?$/i.test(answer) || Bun.deepEquals(main.typed, main.wrong)) {
     return { kind: corrects.includes(wrong) ? "right" : "unchanged", aim: main.aim };
   }
-  if (!isWord(answer) || shows(main.typed, main.wrong, main.correct))
-    return { kind: "wrong", aim: main.aim };
-
-  // Written out, "don't" is two words, and "dont" would differ in both.
-  for (const key of [...keys, ...foldKeys(false)]) {
-    const [typed, meant] = oneSlip(key) ?? [];
-    const { aim } = key;
-    if (typed && meant)
-      return { kind: "almost", aim, typed: asWritten(typed, answer), meant: asWritten(meant, aim) };
+  for (const key of keys) {
+    const slip = oneSlip(key);
+    if (slip) return { kind: "almost", aim: key.aim, ...slip };
   }
   const foreign = ({ typed, correct }: Folded): number =>
     typed.filter((token) => !correct.includes(token)).length;
@@ -84,8 +80,9 @@ function isTheFix(answer: string, change: WordChange, shown: Shown): boolean {
   if (
     !isWord(answer) ||
     !Bun.deepEquals(toWords(answer).map(comparedAs), newWords(change).map(comparedAs))
-  )
+  ) {
     return false;
+  }
   const isWhole = edits.every(({ added }) => added.length > 0 && added.every(isNew));
   // A lone "the" does not say where it goes.
   const needsPlace =
@@ -94,7 +91,7 @@ function isTheFix(answer: string, change: WordChange, shown: Shown): boolean {
 }
 
 /** A kind of difference is forgiven, unless that would hide one of the mistakes. */
-function foldAll(answer: string, fix: Fix, tested: Fix[], expand: boolean): Folded {
+function foldAll(answer: string, fix: Fix, tested: Fix[]): Folded {
   const tokens = (text: string, folds: Fold[]): string[] =>
     toTokens(folds.reduce((folded, fold) => fold(folded), comparable(text).trim()));
   const mistakes = [fix, ...tested].filter(({ wrong, correct }) => wrong !== correct);
@@ -103,87 +100,70 @@ function foldAll(answer: string, fix: Fix, tested: Fix[], expand: boolean): Fold
       Bun.deepEquals(tokens(wrong, folds), tokens(correct, folds)),
     );
   const forgiven: Fold[] = [];
-  for (const fold of foldsFor(answer, fix.correct, expand))
+  for (const fold of foldsFor(answer, fix.correct)) {
     if (!hides([...forgiven, fold])) forgiven.push(fold);
-  const [typed = [], wrong = [], correct = []] = [answer, fix.wrong, fix.correct].map((text) =>
-    tokens(text, forgiven),
-  );
-  return { typed, wrong, correct, aim: fix.correct };
+  }
+  return {
+    typed: tokens(answer, forgiven),
+    wrong: tokens(fix.wrong, forgiven),
+    correct: tokens(fix.correct, forgiven),
+    aim: fix.correct,
+  };
 }
 
-/** Whether `typed` is the sentence, or a piece of it that holds every difference from the other one. */
-function shows(typed: string[], sentence: string[], other: string[]): boolean {
-  const isAt = (whole: string[], from: number): boolean =>
-    typed.every((token, at) => token === whole[from + at]);
-  if (typed.length === sentence.length) return isAt(sentence, 0);
-  if (typed.filter(isWord).length < 2 || other.some((_, from) => isAt(other, from))) return false;
-  const changes = diff(sentence, other);
-  const holdsAll = (from: number): boolean =>
-    changes.every(({ start, end }) => {
-      // To show that a word is gone, it needs both neighbours.
-      const margin = start === end ? 1 : 0;
-      return (
-        from <= Math.max(0, start - margin) &&
-        Math.min(sentence.length, end + margin) <= from + typed.length
-      );
-    });
-  return sentence.some((_, from) => isAt(sentence, from) && holdsAll(from));
+const standsAt = (piece: string[], whole: string[], from: number): boolean =>
+  piece.every((token, at) => token === whole[from + at]);
+
+/** Whether `typed` is the fix, or a piece of it that shows the whole change. */
+function showsFix({ typed, wrong, correct }: Folded): boolean {
+  if (typed.length === correct.length) return standsAt(typed, correct, 0);
+  const isFromMistake = wrong.some((_, from) => standsAt(typed, wrong, from));
+  if (isFromMistake || typed.filter(isWord).length < 2) return false;
+  const gaps = placesOfRemovals(correct, wrong);
+  return correct.some((_, from) => {
+    const to = from + typed.length;
+    const before = correct.slice(0, from);
+    const after = correct.slice(to);
+    const isRestUnchanged =
+      before.length + after.length <= wrong.length &&
+      standsAt(before, wrong, 0) &&
+      standsAt(after, wrong, wrong.length - after.length);
+    // To show that a word is gone, the piece needs the neighbours that it had.
+    const showsGap = (at: number): boolean =>
+      (from < at || !before.length) && (at < to || !after.length);
+    return standsAt(typed, correct, from) && isRestUnchanged && gaps.every(showsGap);
+  });
+}
+
+/** Where in the fix a word was taken out, and not only moved. */
+function placesOfRemovals(correct: string[], wrong: string[]): number[] {
+  const changes = diff(correct, wrong);
+  const placed = changes.flatMap(({ start, end }) => correct.slice(start, end).map(bare));
+  const isGone = (token: string): boolean => !placed.includes(bare(token));
+  const removals = changes.filter(({ start, end, added }) => start === end && added.some(isGone));
+  return removals.map(({ start }) => start);
 }
 
 /** The one word that differs, if the fix does not change it and did not remove it. */
-function oneSlip({ typed, wrong, correct }: Folded): [typed: string, meant: string] | undefined {
+function oneSlip({ typed, wrong, correct }: Folded): { typed: string; meant: string } | undefined {
   const changes = diff(correct, wrong);
   const [at = 0, ...more] = [...correct.keys()].filter((at) => typed[at] !== correct[at]);
   // In a sentence that was right, any changed word is a wrong fix.
   if (typed.length !== correct.length || more.length || !changes.length) return undefined;
-  const [word = "", meant = ""] = [typed[at], correct[at]];
+  const word = typed[at] ?? "";
   const touchesFix = changes.some(
     ({ start, end, added }) => (start <= at && at < end) || added.includes(word),
   );
-  return touchesFix ? undefined : [word, meant];
+  return touchesFix ? undefined : { typed: word.trim(), meant: (correct[at] ?? "").trim() };
 }
 
-const asWritten = (token: string, text: string): string =>
-  (toTokens(text).find((other) => bare(other) === bare(token)) ?? token).trim();
-
-// Contractions are written out, so that "doesn't" and "does not" are the same answer.
-const ADVERB = "(?: (?:not|never|already|just|always))?";
-const PARTICIPLE =
-  "(?:\\w+(?:ed|en)|got|had|done|gone|made|run|set|sent|left|lost|built|found|come|become|better)\\b";
-const BEFORE_PARTICIPLE = new RegExp(`^${ADVERB} ${PARTICIPLE}`, "i");
-const NOT_BEFORE_BEEN = new RegExp(`^(?!${ADVERB} (?:been|got)\\b)`, "i");
-
-/** What each ending can stand for, and what the text after it must look like. */
-const MEANINGS: Record<string, Record<string, RegExp>> = {
-  m: { am: /^/ },
-  re: { are: /^/ },
-  ve: { have: /^/ },
-  ll: { will: /^/ },
-  s: { has: BEFORE_PARTICIPLE, is: NOT_BEFORE_BEEN, us: /^/ },
-  d: { had: BEFORE_PARTICIPLE, would: NOT_BEFORE_BEEN },
-};
-
-const withoutNt = (text: string): string =>
-  text
-    .replace(/\b(c)an(?:no|')t\b/gi, "$1ann't")
-    .replace(/\b(w)on't\b/gi, "$1illn't")
-    // "Why doesn't it work?" is "Why does it not work?", and never "Why does not it work?".
-    .replace(
-      /(?<=^|, |\b(?:why|what|how|where|when) )(\w+)n't (i|you|he|she|it|we|they)\b/gi,
-      "$1 $2 not",
-    )
-    .replace(/n't\b/gi, " not");
-
-/** 's can mean "is", "has" or an owner, so an ending is written out only as `others` writes it. */
-function expandContractions(text: string, others: string): string {
-  const spelled = withoutNt(others).toLowerCase();
-  return withoutNt(text).replace(
-    /\b(\w+)'(m|re|ve|ll|s|d)\b(?=(.*))/g,
-    (whole, word, ending, rest) => {
-      const fits = ([full, follows]: [string, RegExp]): boolean =>
-        follows.test(rest) && new RegExp(`\\b${word} ${full}\\b`, "i").test(spelled);
-      const [full] = Object.entries(MEANINGS[ending] ?? {}).find(fits) ?? [];
-      return full ? `${word} ${full}` : whole;
-    },
-  );
+/** Whether the second try repairs what was still wrong in the first, which meant `fix`. */
+export function mends(first: string, second: string, fix: Fix, tested: Fix[]): boolean {
+  const isRight = (answer: string, wrong: string): boolean =>
+    grade(answer, { wrong, corrects: [fix.correct] }, tested, "place").kind === "right";
+  // The first try may have been only a piece. Then the new words go in the place of as many.
+  const words = toWords(first);
+  const { length } = toWords(second);
+  const patched = words.map((_, at) => words.toSpliced(at, length, second).join(" "));
+  return isRight(second, first) || patched.some((answer) => isRight(answer, fix.wrong));
 }

@@ -1,7 +1,8 @@
 // Reads bin/lessons/<rule_id>.md. docs/architecture.md has the format.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { normalizeId, type Rules } from "#lib/english/rules.ts";
+import type { Rules } from "#lib/english/rules.ts";
+import { normalizeId } from "#lib/english/rules-file.ts";
 import { PACKAGE_ROOT } from "#lib/files.ts";
 
 export interface Sentence {

@@ -1,4 +1,5 @@
-// When a question comes back. Cards and lesson sentences share these rules, which docs/learning.md lists.
+// When a question comes back. Cards and lesson sentences share these rules, which docs/reference.md
+// lists.
 import { daysAgo, midnight, parseStored, preciseNow } from "#lib/time.ts";
 import type { Answer } from "#lib/turn.ts";
 import type { CardCorrection } from "../queries/practice.ts";
@@ -6,41 +7,55 @@ import type { CardCorrection } from "../queries/practice.ts";
 /** `missed` and `once more` are the reviews. `known` is only filler, and `resting` is not asked. */
 export type Standing = "new" | "missed" | "once more" | "known" | "resting";
 
-type Try = Pick<Answer, "ts" | "result">;
+/** `waitDays` is how long a known question rests, if that is not a week. */
+type Try = Pick<Answer, "ts" | "result"> & { waitDays?: number };
 
 const WEEK = 7;
 const DROPPED_AFTER_DAYS = 30;
 
-/** A correction's `box` is an index here: the calendar days that its card waits. */
-const WAIT_DAYS = [0, 1, 3, WEEK, 21, 60, 180];
-export const boxAfter = (result: Answer["result"]): number =>
-  WAIT_DAYS.indexOf(result === "right" ? WEEK : 1);
-
-/** `answers` are the question's first tries, oldest first. A lesson's sentence has no `corrections`. */
+/**
+ * `answers` are the question's first tries, oldest first. A lesson's sentence has no `corrections`.
+ */
 export function standingOf(answers: Try[], corrections: CardCorrection[] = []): Standing {
-  const drilled = lastDrilled(corrections);
-  const tries = answers.filter(({ result }) => result !== "skipped");
-  const [last = drilled, before] = tries.slice(-2).reverse();
+  const tries = withOldBox(
+    answers.filter(({ result }) => result !== "skipped"),
+    corrections,
+  );
+  const last = tries.at(-1);
   if (!last) return "new";
-
-  const isRecent = (ts: string): boolean => ts >= daysAgo(DROPPED_AFTER_DAYS);
-  const hasWaited = (days: number): boolean => midnight(parseStored(last.ts), days) <= preciseNow();
-  const unasked = corrections.filter(({ drilled_at }) => !drilled_at);
-  // The user wrote the mistake again.
-  if (unasked.some(({ ts }) => ts >= last.ts.slice(0, 19) && isRecent(ts))) return "missed";
-  if (isRecent(last.ts)) {
-    if (last.result !== "right") return hasWaited(1) ? "missed" : "resting";
-    if (before && before.result !== "right") return hasWaited(WEEK) ? "once more" : "resting";
-  }
-  return hasWaited(Math.max(WEEK, drilled?.waitDays ?? 0)) ? "known" : "resting";
+  if (corrections.some(({ ts }) => isWrittenAgain(ts, last))) return "missed";
+  const { standing, days } = nextReview(last, tries.at(-2));
+  return midnight(parseStored(last.ts), days) <= preciseNow() ? standing : "resting";
 }
 
-/** A card that an earlier version asked may have no answer under its key. Then its box tells how it went. */
-function lastDrilled(corrections: CardCorrection[]): (Try & { waitDays?: number }) | undefined {
+const isRecent = (ts: string): boolean => ts >= daysAgo(DROPPED_AFTER_DAYS);
+
+/** Another machine's clock may be ahead, and no answer can come after a time in the future. */
+function isWrittenAgain(ts: string, last: Try): boolean {
+  return ts > last.ts && ts <= preciseNow() && isRecent(ts);
+}
+
+function nextReview(last: Try, before: Try | undefined): { standing: Standing; days: number } {
+  if (isRecent(last.ts)) {
+    if (last.result !== "right") return { standing: "missed", days: 1 };
+    if (before && before.result !== "right") return { standing: "once more", days: WEEK };
+  }
+  return { standing: "known", days: Math.max(WEEK, last.waitDays ?? 0) };
+}
+
+/** The days that a card rests in each box. Box 0 is a miss. */
+const DAYS_IN_BOX = [0, 1, 3, 7, 21, 60, 180];
+
+/** Older releases kept a card's last try on its corrections, and sometimes nowhere else. */
+function withOldBox(tries: Try[], corrections: CardCorrection[]): Try[] {
   const drilled = corrections.flatMap(({ drilled_at: ts, box }) =>
-    ts && ts <= preciseNow() ? { ts, box } : [],
+    ts && ts <= preciseNow() ? { ts, box: box ?? 0 } : [],
   );
-  if (!drilled.length) return undefined;
+  if (!drilled.length) return tries;
   const { ts, box } = drilled.reduce((a, b) => (b.ts > a.ts ? b : a));
-  return { ts, result: box ? "right" : "missed", waitDays: WAIT_DAYS[box ?? 0] };
+  const waitDays = DAYS_IN_BOX[box];
+  if (tries.every((one) => one.ts > ts)) {
+    return [{ ts, result: box ? "right" : "missed", waitDays }, ...tries];
+  }
+  return tries.map((one) => (one.ts <= ts ? { ...one, waitDays } : one));
 }

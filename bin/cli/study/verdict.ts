@@ -1,4 +1,4 @@
-// Whether the rate of mistakes changed by more than Claude can explain. docs/learning.md has the method.
+// Whether the rate of mistakes changed by more than chance. docs/reference.md has the method.
 import { localDay, parseStored } from "#lib/time.ts";
 
 export interface Total {
@@ -13,7 +13,10 @@ export type Verdict = "better" | "worse" | "no clear change" | "not enough data"
 /** What each side needs: days of writing, and mistakes to expect at the rate of both. */
 export const FEWEST_DAYS = 10;
 export const FEWEST_ERRORS = 10;
-/** Another model or contract can move the count by a quarter, so only a halving or a doubling counts. */
+/**
+ * Other projects or another contract can move the count by a quarter, so only a halving or a
+ * doubling counts.
+ */
 const LEAST_FACTOR = 2;
 /** The user looks every day, so chance gets many tries. */
 const LEAST_DEVIATIONS = 3;
@@ -35,7 +38,8 @@ function isEnough(side: Dated[], all: Total): boolean {
 }
 
 export function compareRates(earlier: Dated[], later: Dated[]): Verdict {
-  const [before, after] = [totalOf(earlier), totalOf(later)];
+  const before = totalOf(earlier);
+  const after = totalOf(later);
   const both = totalOf([before, after]);
   if (!isEnough(earlier, both) || !isEnough(later, both)) return "not enough data";
 
@@ -51,7 +55,8 @@ export function compareRates(earlier: Dated[], later: Dated[]): Verdict {
 
 /**
  * The turns of the first periods and of the last ones, oldest first.
- * The size of a group follows words and the overall rate, never its own errors, which would bias the test.
+ * The size of a group follows words and the overall rate, never its own errors, which would bias
+ * the test.
  */
 export function poolEnds<Turn extends Dated>(periods: Turn[][]): [earlier: Turn[], later: Turn[]] {
   const all = totalOf(periods.flat());

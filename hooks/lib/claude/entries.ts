@@ -6,7 +6,13 @@ type Kind =
   | "scheduled"
   | "command"
   /** Nobody typed it: a subagent's report, or a task's notification. */
-  | "continuation"
+  | "report"
+  /** A `!command`, or its output. */
+  | "shell"
+  /** A person's message from a chat channel. */
+  | "chat"
+  /** The user's `/cd`. */
+  | "move"
   | "summary"
   /** Typed while the turn was running. */
   | "queued"
@@ -29,7 +35,7 @@ export interface Entry {
   promptId: string | null;
   session: string | null;
   model: string | null;
-  cwd: unknown;
+  cwd: string | null;
   entrypoint: unknown;
 }
 
@@ -37,24 +43,29 @@ const HEAD_BYTES = 400;
 const TAIL_BYTES = 1000;
 
 // Most bytes are in lines whose first fields show that they hold nothing for us.
-const OTHER_TYPE = /^\{"type":"(?!user"|assistant"|attachment")/;
+const OTHER_TYPE = /^\{"type":"(?!user"|assistant"|attachment"|relocated")/;
 const SIGN =
   /"(?:isSidechain":true|type":"(progress|tool_result|tool_use|thinking)"|attachment":\{"type":"(?!queued_command|instructions|session_context))/;
 
-const [TURN_MARK, TEXT_MARK] = [Buffer.from('"turnPromptId"'), Buffer.from('"text"')];
-const COMMAND_TAG = /^\s*<(?:command-|local-command-|bash-)/;
+const TURN_MARK = Buffer.from('"turnPromptId"');
+const TEXT_MARK = Buffer.from('"text"');
+const COMMAND_TAG = /^\s*<(?:command-|local-command-)/;
+const SHELL_TAG = /^\s*<bash-/;
 const TOOL_CALL: Entry = toEntry({}, "tool", "");
 
-/** Nothing for a line that is irrelevant, and a `lost` entry for one that is malformed or too long. */
+/**
+ * Nothing for a line that is irrelevant, and a `lost` entry for one that is malformed or too long.
+ */
 export function readEntry({ bytes, terminated, tooLong }: Line): Entry | undefined {
   if (tooLong) return lostEntry(bytes);
   const glimpse = terminated && skim(bytes);
   // After a crash, the next prompt can be glued to a half-written line.
-  if (glimpse && !bytes.includes(TURN_MARK, -TAIL_BYTES))
+  if (glimpse && !bytes.includes(TURN_MARK, -TAIL_BYTES)) {
     return glimpse === "tool_use" ? TOOL_CALL : undefined;
+  }
   const line = parseJson(bytes.toString().trim() || "{}");
   if (!isFields(line)) return lostEntry(bytes);
-  return line.isSidechain === true ? undefined : toEntry(line, ...classify(line));
+  return line.isSidechain === true ? undefined : classify(line);
 }
 
 /** What the line is, if its start is enough to tell. Otherwise it must be parsed. */
@@ -85,26 +96,37 @@ function toEntry(line: Fields, kind: Kind, text: string): Entry {
     promptId: label(line.promptId),
     session: label(line.sessionId),
     model: label(isFields(line.message) && line.message.model),
-    cwd: line.cwd,
+    cwd: label(line.relocatedCwd ?? line.cwd),
     entrypoint: line.entrypoint,
   };
 }
 
-function classify(line: Fields): [kind: Kind, text: string] {
+function classify(line: Fields): Entry {
   const message = isFields(line.message) ? line.message : {};
-  if (line.type === "assistant") return [replyKind(message), textOf(message.content)];
-  if (line.type === "user" && typeof line.userFeedback === "string")
-    return ["queued", line.userFeedback];
-  if (line.type === "user")
-    return [userKind(line, message.content), typedText(line, message.content)];
-  const attachment = line.type === "attachment" && isFields(line.attachment) ? line.attachment : {};
-  if (attachment.type === "instructions")
-    return ["instructions", JSON.stringify(attachment.files ?? "")];
-  // It follows the instructions, and comes even when there are none.
-  if (attachment.type === "session_context") return ["instructions", ""];
-  const typed =
-    attachment.type === "queued_command" && userKind(attachment, attachment.prompt) === "prompt";
-  return typed ? ["queued", typedText(attachment, attachment.prompt)] : ["other", ""];
+  switch (line.type) {
+    case "assistant":
+      return toEntry(line, replyKind(message), textOf(message.content));
+    case "user":
+      if (typeof line.userFeedback === "string") return toEntry(line, "queued", line.userFeedback);
+      return toEntry(line, userKind(line, message.content), typedText(line, message.content));
+    case "attachment":
+      return attachmentEntry(line, isFields(line.attachment) ? line.attachment : {});
+    default:
+      return toEntry(line, line.type === "relocated" ? "move" : "other", "");
+  }
+}
+
+function attachmentEntry(line: Fields, attachment: Fields): Entry {
+  const { type, files = "", prompt } = attachment;
+  // The session's context follows the instructions, and comes even when there are none.
+  if (type === "instructions" || type === "session_context") {
+    return toEntry(line, "instructions", JSON.stringify(files));
+  }
+  const isTyped =
+    type === "queued_command" && ["prompt", "chat"].includes(userKind(attachment, prompt));
+  return isTyped
+    ? toEntry(line, "queued", typedText(attachment, prompt))
+    : toEntry(line, "other", "");
 }
 
 function replyKind({ model, content, stop_reason }: Fields): Kind {
@@ -120,9 +142,11 @@ function userKind(line: Fields, content: unknown): Kind {
   const origin = (isFields(line.origin) && line.origin.kind) || "human";
   if (line.isCompactSummary) return "summary";
   if (line.turnOrigin === "scheduled") return "scheduled";
-  if (origin !== "human" || text.startsWith("<task-notification>")) return "continuation";
+  if (origin === "channel") return "chat";
+  if (origin !== "human" || text.startsWith("<task-notification>")) return "report";
   if (text.startsWith("[Request interrupted")) return "interruption";
   if (line.isMeta || blocksOf(content, "tool_result").length) return "other";
+  if (SHELL_TAG.test(text)) return "shell";
   return COMMAND_TAG.test(text) ? "command" : "prompt";
 }
 

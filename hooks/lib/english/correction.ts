@@ -1,10 +1,12 @@
 // One correction: from the fields that a model wrote to what we store, and how its twin is found.
-// A bullet and a JSON object are twins when they tell of the same correction. One may quote more than the other.
+// A bullet and a JSON object are twins when they tell of the same correction. One may quote more
+// than the other.
 import { log } from "../files.ts";
-import { cleanText, MASK, masked, maskSecrets, maskTokens } from "../secrets.ts";
-import { comparable, type Fields, isWord, outline, toTokens } from "../text.ts";
-import type { Correction, Fix, Judgement, Pair } from "../turn.ts";
-import { isRule, NOVEL, normalizeId, type Rules } from "./rules.ts";
+import { maskSecrets } from "../secrets.ts";
+import { comparable, type Fields, isWord, outline, tidy, toTokens } from "../text.ts";
+import type { Fix, Judgement, Note, Pair } from "../turn.ts";
+import { isRule, NOVEL, type Rules } from "./rules.ts";
+import { normalizeId } from "./rules-file.ts";
 
 const MAX_FIELD_CHARS = 10_000;
 
@@ -58,40 +60,37 @@ export function toItem(fields: Fields): Item {
 function readText(item: Item, field: Field): string | undefined {
   const value = item[field];
   if (value === undefined) return undefined;
-  if (value.length <= MAX_FIELD_CHARS) return cleanText(value);
+  if (value.length <= MAX_FIELD_CHARS) return tidy(value);
   log("error", `skipped a "${field}" of over ${MAX_FIELD_CHARS} characters`);
   return undefined;
 }
+
+const readId = (item: Item, field: Field): string =>
+  normalizeId(maskSecrets(readText(item, field) ?? ""));
 
 export const isFromJson = ({ raw }: { raw: string | null }): boolean =>
   raw?.startsWith("{") === true;
 
 /** Nothing if the item is a placeholder, changes nothing or is too long. */
-export function toCorrection(item: Item, rules: Rules): Correction | undefined {
+export function toNote(item: Item, rules: Rules): Note | undefined {
   const wrong = readText(item, "wrong");
   const correct = readText(item, "correct");
   if (wrong === undefined || correct === undefined) return undefined;
   if (comparable(wrong) === comparable(correct) || isPlaceholder(wrong, correct)) return undefined;
 
-  const givenId = normalizeId(readText(item, "rule_id") ?? "");
+  const givenId = readId(item, "rule_id");
   // An empty rules file is a bad edit, and must not turn everything into `novel`.
   const isKnown = rules.size ? isRule(givenId, rules) : givenId !== "" && !PROPOSAL.test(givenId);
   const rule_id = isKnown ? givenId : NOVEL;
-  const bullet = item.bullet && masked(item.bullet);
-  const hasSecret = [wrong, correct, bullet?.wrong, bullet?.correct].join().includes(MASK);
   return {
     wrong,
     correct,
     rule_id,
-    category:
-      normalizeId(readText(item, "category") ?? "") || (rules.get(rule_id)?.category ?? null),
+    category: readId(item, "category") || (rules.get(rule_id)?.category ?? null),
     pt_calque: YES.test(item.pt_calque ?? "") ? 1 : 0,
     explanation: readText(item, "explanation") ?? "",
-    raw: cleanText(item.raw),
-    bullet,
-    formerQuotes: hasSecret
-      ? [item, item.bullet ?? item].map((quote) => masked(quote, maskTokens))
-      : undefined,
+    raw: tidy(item.raw),
+    bullet: item.bullet && { wrong: item.bullet.wrong ?? "", correct: item.bullet.correct ?? "" },
   };
 }
 
@@ -105,9 +104,7 @@ function toRaw(fields: Fields): string {
   return JSON.stringify(fields, (_, value) => {
     // Deep nesting could overflow the stack.
     if (value && typeof value === "object") return value === fields ? value : "[nested]";
-    if (typeof value !== "string") return value;
-    // Masked now, before an escape can hide where a secret starts.
-    return value.length > MAX_FIELD_CHARS ? "[too long]" : maskSecrets(value);
+    return typeof value === "string" && value.length > MAX_FIELD_CHARS ? "[too long]" : value;
   });
 }
 

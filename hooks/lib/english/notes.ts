@@ -1,17 +1,17 @@
-// From the replies of a turn to its corrections. The JSON comes first, and the bullets that the user saw are
-// the fallback. The two may be in different replies.
+// From the replies of a turn to its corrections. The JSON comes first, and the bullets that the
+// user saw are the fallback. The two may be in different replies.
 import { log } from "../files.ts";
 import { isFields, parseJson } from "../text.ts";
-import type { Correction, Judgement, Turn } from "../turn.ts";
+import type { Judgement, Note } from "../turn.ts";
 import { scanReply } from "./comment.ts";
-import { type Item, toCorrection, toItem, toJudgement, twinFinder } from "./correction.ts";
+import { type Item, toItem, toJudgement, toNote, twinFinder } from "./correction.ts";
 import type { Rules } from "./rules.ts";
 
 const MAX_PER_REPLY = 500;
 /** More than a model can write. The notes are at the end. */
 const MAX_REPLY_CHARS = 500_000;
 
-interface Notes {
+interface Reply {
   items: Item[];
   bullets: Item[];
   judgements: Judgement[];
@@ -19,32 +19,27 @@ interface Notes {
   needsBullets: boolean;
 }
 
-export function readNotes(turn: Turn, rules: Rules): Turn & { corrections: Correction[] } {
-  const notes = turn.replies.map(readReply);
-  const items = completeItems(notes);
-  const jsonTwinOf = twinFinder(items.filter(isWhole));
-  const loneBullets = notes.flatMap(({ bullets, needsBullets }) => (needsBullets ? bullets : []));
-  const fromBullets = loneBullets
+export function readNotes(
+  texts: string[],
+  rules: Rules,
+): { notes: Note[]; judgements: Judgement[] } {
+  const replies = texts.map(readReply);
+  const fromJson = completeItems(replies);
+  const jsonTwinOf = twinFinder(fromJson.filter(isWhole));
+  const fromBullets = replies
+    .flatMap(({ bullets, needsBullets }) => (needsBullets ? bullets : []))
     .filter((bullet) => !jsonTwinOf(bullet))
     .map((bullet) => ({ ...bullet, bullet }));
-  const corrections = [...items, ...fromBullets].flatMap((item) => toCorrection(item, rules) ?? []);
-  const judgements = notes.flatMap(({ judgements }) => judgements);
-  // Notes prove that the contract was in force.
-  const coached = corrections.length ? 1 : turn.coached;
   return {
-    ...turn,
-    replies: [],
-    corrections,
-    judgements,
-    coached,
-    quiz: judgements.length ? 1 : null,
+    notes: [...fromJson, ...fromBullets].flatMap((item) => toNote(item, rules) ?? []),
+    judgements: replies.flatMap(({ judgements }) => judgements),
   };
 }
 
 /** Each JSON item, with what it lacks taken from its bullet. */
-function completeItems(notes: Notes[]): Item[] {
-  const items = notes.flatMap(({ items }) => items);
-  const bulletOf = twinFinder(notes.flatMap(({ bullets }) => bullets));
+function completeItems(replies: Reply[]): Item[] {
+  const items = replies.flatMap(({ items }) => items);
+  const bulletOf = twinFinder(replies.flatMap(({ bullets }) => bullets));
   const itemOf = twinFinder(items);
   return items.map((item) => {
     const bullet = bulletOf(item);
@@ -60,9 +55,10 @@ function completeItems(notes: Notes[]): Item[] {
   });
 }
 
-function readReply(reply: string): Notes {
-  if (reply.length > MAX_REPLY_CHARS)
+function readReply(reply: string): Reply {
+  if (reply.length > MAX_REPLY_CHARS) {
     log("error", `read only the last ${MAX_REPLY_CHARS} characters of a reply`);
+  }
   const { comments, lines } = scanReply(reply.slice(-MAX_REPLY_CHARS));
   const values = withinLimit(comments.flatMap(({ objects }) => objects)).map(parseObject);
   const found = withinLimit(values.flatMap((value) => itemsIn(value)));
@@ -82,8 +78,9 @@ function readReply(reply: string): Notes {
 const isWhole = ({ wrong, correct }: Item): boolean => wrong !== undefined && correct !== undefined;
 
 function withinLimit<T>(items: T[]): T[] {
-  if (items.length > MAX_PER_REPLY)
+  if (items.length > MAX_PER_REPLY) {
     log("error", `skipped the corrections past the first ${MAX_PER_REPLY} of a reply`);
+  }
   return items.slice(0, MAX_PER_REPLY);
 }
 
@@ -132,7 +129,8 @@ function parseBullet(bullet: string): Item | undefined {
   const left = text.slice(0, arrow.index);
   const right = text.slice(arrow.index + whole.length);
   const closer = mirror(correctOpener);
-  const [start, end] = [left.indexOf(mirror(wrongCloser)), right.indexOf(closer)];
+  const start = left.indexOf(mirror(wrongCloser));
+  const end = right.indexOf(closer);
   const isInlineCode = /^`[^`]*$/.test(left) && wrongCloser !== "`";
   if (start < 0 || end < 0 || isInlineCode) return undefined;
   return {

@@ -1,21 +1,33 @@
-// Counts the English words of a prompt. First it leaves out what the user pasted, or what Claude Code added.
+// Counts the English words of a prompt. First it leaves out what the user pasted, or what Claude
+// Code added.
 import { blankInlineCode, fenceTracker, isIndentedOrQuoted } from "../markdown.ts";
 
-/** Claude Code and editors wrap their own text in tags such as <pasted_content> and <system-reminder>. */
+/**
+ * Claude Code and editors wrap their own text in tags such as <pasted_content> and
+ * <system-reminder>.
+ */
 const CLIENT_TAG = /<([a-z\d]+[-_][\w-]*)[\s>]|<\/([a-z\d]+[-_][\w-]*)(?:\s[^<>]*)?>/gi;
 const PLACEHOLDER = /\[(?:Image|Pasted text) #[^\]]{1,40}\]/g;
+/** A person wrote what is between these. */
+const CHANNEL_TAG = /<\/?channel\b[^<>]*>/g;
 const WRITTEN_BY_CLAUDE =
   /^\s*(?:Implement the following plan:\n|Another Claude session sent a message|This session is being continued from)/;
 
-/** One pass over the tags. A regex for whole blocks would search to the end for each tag that never closes. */
+/**
+ * One pass over the tags. A regex for whole blocks would search to the end for each tag that never
+ * closes.
+ */
 function withoutClientBlocks(prompt: string): string {
   const tags = [...prompt.matchAll(CLIENT_TAG)];
   const lastClosed = new Map(tags.map(({ 2: closes, index }) => [closes, index]));
-  let [kept, from] = ["", 0];
+  let kept = "";
+  let from = 0;
   let open: string | undefined;
   for (const { 0: tag, 1: opens, 2: closes, index } of tags) {
-    if (open && closes === open) [open, from] = [undefined, index + tag.length];
-    else if (!open && opens && index < (lastClosed.get(opens) ?? 0)) {
+    if (open && closes === open) {
+      open = undefined;
+      from = index + tag.length;
+    } else if (!open && opens && index < (lastClosed.get(opens) ?? 0)) {
       open = opens;
       kept += `${prompt.slice(from, index)} `;
     }
@@ -62,12 +74,16 @@ const NESTED_BULLET = /^\s+(?:[-*+]|\d+[.)]) /;
 /** The lines of a prompt that the user seems to have typed. */
 function typedLines(prompt: string): string[] {
   const isFenced = fenceTracker();
-  const typed = withoutClientBlocks(prompt).replace(PLACEHOLDER, " ").slice(0, MAX_TYPED_CHARS);
+  const typed = withoutClientBlocks(prompt)
+    .replace(PLACEHOLDER, " ")
+    .replace(CHANNEL_TAG, "")
+    .slice(0, MAX_TYPED_CHARS);
   const allLines = typed.trimEnd().split("\n");
   const lines = allLines.filter((line) => !isFenced(line));
   const outputs = lines.map(isOutput);
   // A paste runs from the first line that looks like output to the end of the last one's paragraph.
-  const [first, last] = [outputs.indexOf(true), outputs.lastIndexOf(true)];
+  const first = outputs.indexOf(true);
+  const last = outputs.lastIndexOf(true);
   const blankAfter = lines.findIndex((line, at) => at > last && !line.trim());
   // With no blank line after it, the prompt's last line is usually the question.
   const end = blankAfter < 0 ? lines.length - 1 : blankAfter;
@@ -104,24 +120,41 @@ vous der das und ist nicht ich ein eine mit bitte il di che sono`);
 /** `lean` is the English signs minus the foreign ones. */
 type Tally = { words: number; lean: number };
 
+const wordIn = (token: string): string | undefined =>
+  token.length <= 40 ? WORD.exec(token)?.[1]?.toLowerCase() : undefined;
+
+/** 1 for a sign of English, -1 for a sign of another language, or else 0. */
+function leanOf(token: string, word: string | undefined): number {
+  if (!word) return OTHER_SCRIPT.test(token) ? -1 : 0;
+  if (ENGLISH.has(word)) return 1;
+  const isForeign = ACCENTED.test(word) || (FOREIGN.has(word) && !ACRONYM.test(token));
+  return isForeign ? -1 : 0;
+}
+
+const isCodeToken = (token: string): boolean =>
+  CODE_TOKEN.test(token) && !token.includes("://") && !OTHER_SCRIPT.test(token);
+
+function isCode(line: string, tokens: string[]): boolean {
+  const signs = tokens.filter(isCodeToken).length;
+  return signs * 3 >= tokens.length && (signs > 1 || /[;{]$/.test(line.trim()));
+}
+
 function tallyLine(line: string): Tally {
   const tally = { words: 0, lean: 0 };
   const tokens = blankInlineCode(line).trim().split(/\s+/);
-  let code = 0;
+  if (isCode(line, tokens)) return tally;
   for (const token of tokens) {
-    const word = token.length <= 40 ? WORD.exec(token)?.[1]?.toLowerCase() : undefined;
-    if (word) {
-      tally.words++;
-      if (ENGLISH.has(word)) tally.lean++;
-      else if (ACCENTED.test(word) || (FOREIGN.has(word) && !ACRONYM.test(token))) tally.lean--;
-    } else if (OTHER_SCRIPT.test(token)) tally.lean--;
-    else if (CODE_TOKEN.test(token) && !token.includes("://")) code++;
+    const word = wordIn(token);
+    if (word) tally.words++;
+    tally.lean += leanOf(token, word);
   }
-  const isCode = code * 3 >= tokens.length && (code > 1 || /[;{]$/.test(line.trim()));
-  return isCode ? { words: 0, lean: 0 } : tally;
+  return tally;
 }
 
-/** The denominator of the error rate. A prompt that is mostly in another language counts for nothing. */
+/**
+ * The denominator of the error rate. A prompt that is mostly in another language counts for
+ * nothing.
+ */
 export function countEnglishWords(prompt: string): number {
   if (WRITTEN_BY_CLAUDE.test(prompt)) return 0;
   const total = { words: 0, lean: 0 };

@@ -1,17 +1,17 @@
-// Opens the database, and runs statements on it.
+// Opens the database, and brings an older one up to date.
 import { Database } from "bun:sqlite";
-import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { causeOf, codedError, codeOf, databasePath } from "../files.ts";
+import { causeOf, codedError, codeOf, databasePath, log, setMode } from "../files.ts";
+import { compact, hasTraces } from "./forgotten.ts";
+import { maskHistory } from "./old-rows.ts";
 import { MIGRATIONS } from "./schema.ts";
-
-export type { Database };
+import { LOCK_WAIT_MS, selectColumn, transact, waitForLocks } from "./sql.ts";
 
 export const NEWER_FORMAT = "NEWER_FORMAT";
-const LOCK_WAIT_MS = 1800;
 const STRICT = { strict: true };
 
-/** Opens the database, creating or migrating it. `waitMs` covers both the opening and the first write. */
+/** Creates or migrates the file. `waitMs` covers both the opening and the first write. */
 export function openDatabase({ path = databasePath(), waitMs = LOCK_WAIT_MS } = {}): Database {
   const deadline = Date.now() + waitMs;
   for (;;) {
@@ -23,7 +23,7 @@ export function openDatabase({ path = databasePath(), waitMs = LOCK_WAIT_MS } = 
     } catch (error) {
       const mayRetry = codeOf(error).startsWith("SQLITE_BUSY") && Date.now() < deadline;
       if (!mayRetry) throw codedError(codeOf(error), `${path}: ${causeOf(error)}`);
-      // Switching to WAL ignores busy_timeout, so processes that race on a new file retry at random times.
+      // Switching to WAL ignores busy_timeout, so processes that race retry at random times.
       Bun.sleepSync(5 + Math.random() * 20);
     }
   }
@@ -35,31 +35,31 @@ export function openIfPresent({ waitMs = LOCK_WAIT_MS } = {}): Database {
   try {
     return openDatabase({ waitMs });
   } catch (error) {
+    // SQLite cannot open a WAL file in a read-only folder.
     if (!/^SQLITE_(CANTOPEN|READONLY)/.test(codeOf(error))) throw error;
-    return openCopy();
+    const db = openInMemory(databasePath());
+    // A change to it would be lost in silence.
+    db.run("pragma query_only = on");
+    return db;
   }
 }
 
-/** SQLite cannot open a WAL file in a read-only folder. Bytes 18 and 19 say that a file is one. */
-function openCopy(): Database {
-  const db = prepare(Database.deserialize(readFileSync(databasePath()).fill(1, 18, 20), STRICT), 0);
-  // A change to the copy would be lost in silence.
-  db.run("pragma query_only = on");
-  return db;
-}
+/** Bytes 18 and 19 of a file are 2 if it uses a WAL, which a database in memory cannot. */
+export const withWal = (bytes: Buffer, isOn: boolean): Buffer => bytes.fill(isOn ? 2 : 1, 18, 20);
 
-export const waitForLocks = (db: Database, ms: number = LOCK_WAIT_MS): unknown =>
-  db.run(`pragma busy_timeout = ${Math.max(0, ms)}`);
+export function openInMemory(path: string): Database {
+  return prepare(Database.deserialize(withWal(readFileSync(path), false), STRICT), 0);
+}
 
 function prepare(db: Database, deadline: number): Database {
   // On Bun 1.3 the built-in one throws if any statement missed the query cache.
   db[Symbol.dispose] = db.close;
   try {
     waitForLocks(db, deadline - Date.now());
-    if (formatOf(db) < MIGRATIONS.length) migrate(db);
-    db.run("pragma synchronous = normal");
     // Each insert fires a trigger, whose undo log would otherwise go through a temporary file.
     db.run("pragma temp_store = memory");
+    if (formatOf(db) < MIGRATIONS.length) migrate(db);
+    db.run("pragma synchronous = normal");
     waitForLocks(db, deadline - Date.now());
     return db;
   } catch (error) {
@@ -71,70 +71,28 @@ function prepare(db: Database, deadline: number): Database {
 function formatOf(db: Database): number {
   const [format = 0] = selectColumn<number>(db, "pragma user_version");
   if (format <= MIGRATIONS.length) return format;
-  throw codedError(
-    NEWER_FORMAT,
-    `written by a newer english-notes (format ${format}), so update it`,
-  );
+  const problem = `written by a newer english-notes (format ${format}), so update it`;
+  throw codedError(NEWER_FORMAT, problem);
 }
 
 function migrate(db: Database): void {
   db.run("pragma journal_mode = wal");
-  transact(db, () => {
+  const hasMasked = transact(db, () => {
     // Asked again under the lock: another process may have got there first.
-    for (const statement of MIGRATIONS.slice(formatOf(db)).flat()) db.run(statement);
+    const missing = MIGRATIONS.slice(formatOf(db));
+    for (const statement of missing.flat()) db.run(statement);
     db.run(`pragma user_version = ${MIGRATIONS.length}`);
+    if (missing.length) maskHistory(db);
+    return hasTraces(db);
   });
-  for (const file of databaseFiles(db.filename)) chmodSync(file, 0o600);
-}
-
-export const databaseFiles = (path: string): string[] =>
-  [path, `${path}-wal`, `${path}-shm`].filter(existsSync);
-
-/** Takes the lock first. With db.transaction(), Bun 1.3.0 would leave the newest rows in the WAL file on close. */
-export function transact<T>(db: Database, work: () => T): T {
-  db.run("begin immediate");
+  for (const file of databaseFiles(db.filename)) setMode(file, 0o600);
   try {
-    const result = work();
-    db.run("commit");
-    return result;
-  } finally {
-    if (db.inTransaction) db.run("rollback");
+    if (hasMasked) compact(db);
+  } catch (error) {
+    log("note", `the next eng-stats command will wipe the masked text: ${causeOf(error)}`);
   }
 }
 
-/** `values` has a field for each `:name` in the statement. */
-export const select = <Row>(db: Database, sql: string, values: object = {}): Row[] =>
-  db.query(sql).all(values as never) as Row[];
-
-export const selectColumn = <Value>(db: Database, sql: string, values: object = {}): Value[] =>
-  select<object>(db, sql, values).map((row) => Object.values(row)[0]);
-
-export const exists = (db: Database, sql: string, values: object = {}): boolean =>
-  select(db, `select 1 from ${sql} limit 1`, values).length > 0;
-
-export const count = (db: Database, sql: string, values: object = {}): number =>
-  selectColumn<number>(db, `select count(*) from ${sql}`, values)[0] ?? 0;
-
-/** Returns whether any row changed. */
-export const execute = (db: Database, sql: string, values: object): boolean =>
-  db.query(sql).run(values as never).changes > 0;
-
-/** One row at a time, for results that may not fit in memory. */
-export const selectEach = <Row>(
-  db: Database,
-  sql: string,
-  values: object = {},
-): IteratorObject<Row> => Iterator.from(db.query(sql).iterate(values as never) as Iterable<Row>);
-
-/** The single values that the tool remembers. */
-type StateName = "wiped" | "reminded";
-
-export const readState = (db: Database, name: StateName): string | undefined =>
-  selectColumn<string>(db, "select value from state where name = :name", { name })[0];
-
-/** Returns whether the value changed. */
-export function writeState(db: Database, name: StateName, value: string): boolean {
-  const sql = `insert into state (name, value) values (:name, :value)
-    on conflict (name) do update set value = :value where value <> :value`;
-  return execute(db, sql, { name, value });
+export function databaseFiles(path: string): string[] {
+  return [path, `${path}-wal`, `${path}-shm`].filter(existsSync);
 }

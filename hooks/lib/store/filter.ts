@@ -8,7 +8,10 @@ export interface Filter {
   project: string | null;
   /** The same name, with its accents in their other Unicode form. */
   decomposed: string | null;
-  /** This folder, what is under it, and its worktrees. A row with no folder goes by `project`. */
+  /**
+   * This folder, what is under it, and its worktrees. A row with no folder goes by `project`, if
+   * set.
+   */
   folder: string | null;
   /** Exactly this folder. */
   here: string | null;
@@ -16,7 +19,8 @@ export interface Filter {
 }
 
 export function inProject({ project: name, folder = null }: Scope): Filter {
-  const [project, decomposed] = [name?.normalize("NFC") ?? null, name?.normalize("NFD") ?? null];
+  const project = name?.normalize("NFC") ?? null;
+  const decomposed = name?.normalize("NFD") ?? null;
   return { since: null, until: null, project, decomposed, folder, here: null, rule: null };
 }
 
@@ -30,8 +34,8 @@ const isUnder = (path: string): string => `instr(${path} || '/', rtrim(:folder, 
 const IN_FOLDER = `${isUnder("folder")} or ${isUnder("coalesce(main_folder, folder)")}`;
 
 function projectCondition({ project, folder }: Filter, inFolder: string): string {
-  if (project === null) return "true";
-  return folder ? `coalesce(${inFolder}, ${HAS_NAME})` : HAS_NAME;
+  if (folder) return `coalesce(${inFolder}, ${HAS_NAME}, false)`;
+  return project === null ? "true" : HAS_NAME;
 }
 
 export const turnsInProject = (filter: Filter): string => projectCondition(filter, IN_FOLDER);

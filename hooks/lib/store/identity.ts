@@ -1,8 +1,9 @@
-// The keys that say which correction, card or turn is which. They agree across machines and keep no text.
-// They are stored format: test/unit/identity.test.ts pins each value.
-import { masked } from "../secrets.ts";
-import { comparable } from "../text.ts";
-import type { Pair, Turn } from "../turn.ts";
+// The keys that say which correction, card or turn is which. They agree across machines, and keep
+// no text. They are stored format: test/unit/identity.test.ts pins each value.
+import { firstMask, keyMask } from "../frozen-mask.ts";
+import { maskCorrection } from "../secrets.ts";
+import { comparable, tidy } from "../text.ts";
+import type { Correction, Note, Pair, TurnRow } from "../turn.ts";
 
 export interface KeyedRow extends Required<Pair> {
   id: number;
@@ -15,38 +16,62 @@ export interface KeyedRow extends Required<Pair> {
   rule_id: string | null;
 }
 
-const digest = (...parts: unknown[]): string =>
-  Bun.SHA256.hash(JSON.stringify(parts), "hex").slice(0, 32);
+function digest(...parts: unknown[]): string {
+  return Bun.SHA256.hash(JSON.stringify(parts), "hex").slice(0, 32);
+}
 
-const sidesOf = ({ wrong, correct }: Pair): string[] => [
-  comparable(wrong ?? ""),
-  comparable(correct ?? ""),
-];
+function sidesOf({ wrong, correct }: Pair): string[] {
+  return [comparable(wrong ?? ""), comparable(correct ?? "")];
+}
+
+function maskedSides({ wrong, correct }: Pair, mask = keyMask): string[] {
+  return [wrong, correct].map((side) => comparable(mask(tidy(side ?? ""))));
+}
 
 /** Two corrections are the same mistake if this is equal, whatever their turns. */
 export const mistakeOf = (pair: Pair): string => sidesOf(pair).join("\n");
 
-/** A correction's identity: (turn, wrong, correct). An older row may hold a secret, so the text is masked first. */
-export const turnKey = (turnId: string, pair: Pair): string =>
-  digest("turn", turnId, ...sidesOf(masked(pair)));
-
-/** Used in place of turnKey when the turn is unknown. */
-export const sessionKey = (session: string | null, pair: Pair): string =>
-  digest("session", session, ...sidesOf(masked(pair)));
-
-/** Every key that a correction may have been stored under, given its quotes as they were masked then. */
-export function possibleKeys({ id, alias, session_id }: Turn, quotes: Pair[]): string[] {
-  const owners = [["turn", id], ["session", session_id], ...(alias ? [["turn", alias]] : [])];
-  return quotes.flatMap((quote) => owners.map((owner) => digest(...owner, ...sidesOf(quote))));
+/**
+ * A correction's identity: (turn, wrong, correct). A row's key comes from the words as Claude wrote
+ * them. So where a secret was masked, the row's own text gives another value than its key.
+ */
+export function turnKey(turnId: string, pair: Pair): string {
+  return digest("turn", turnId, ...maskedSides(pair));
 }
 
-/** For a correction whose turn has only a made-up id, until the transcript shows the real one. */
-export const guessKey = (turnId: string, pair: Pair): string =>
-  digest("guess", turnKey(turnId, pair));
+/** Used in place of turnKey when the turn is unknown. */
+export function sessionKey(session: string | null, pair: Pair): string {
+  return digest("session", session, ...maskedSides(pair));
+}
+
+type Owner = Pick<TurnRow, "id" | "alias" | "session_id">;
+
+/** Makes a note's keys, and then masks it. Nothing if its only change was inside a secret. */
+export function seal(turn: Owner, note: Note): Correction | undefined {
+  const { bullet, ...masked } = maskCorrection(note);
+  if (comparable(masked.wrong) === comparable(masked.correct)) return undefined;
+  const key = turnKey(turn.id, note);
+  const quotes = bullet ? [note, masked, bullet] : [note, masked];
+  return {
+    ...masked,
+    key,
+    bullet_key: bullet ? turnKey(turn.id, bullet) : null,
+    otherKeys: possibleKeys(turn, quotes).filter((other) => other !== key),
+  };
+}
+
+/** Every key that any version may have made from these quotes. */
+function possibleKeys({ id, alias, session_id }: Owner, quotes: Pair[]): string[] {
+  const owners = [["turn", id], ["session", session_id], ...(alias ? [["turn", alias]] : [])];
+  const forms = quotes.flatMap((quote) => [maskedSides(quote), maskedSides(quote, firstMask)]);
+  const distinct = [...new Map(forms.map((sides) => [sides.join("\n"), sides])).values()];
+  return distinct.flatMap((sides) => owners.map((owner) => digest(...owner, ...sides)));
+}
 
 /** For a row of the shell version. Identical rows are numbered from 0. */
-export const shellKey = ({ ts, session_id, wrong, correct }: KeyedRow, copy: number): string =>
-  digest(digest("shell", ts, session_id, wrong, correct), copy);
+export function shellKey({ ts, session_id, wrong, correct }: KeyedRow, copy: number): string {
+  return digest(digest("shell", ts, session_id, wrong, correct), copy);
+}
 
 /** A mistake's answers are stored under this key. It is also the note's GUID in Anki. */
 export const cardKey = (pair: Pair): string => digest("card", ...sidesOf(pair));
@@ -59,6 +84,7 @@ export const quizKey = (turnId: string, rule: string): string => digest("quiz", 
 /** Marks a whole turn as forgotten, with all its corrections. */
 export const wholeTurnKey = (turnId: string): string => digest("whole turn", turnId);
 
-/** For a turn that the client did not name: by its time, or else by its text. */
-export const madeUpTurnId = (session: string | null, time: number | null, text: string): string =>
-  `${session}@${time ?? Bun.hash(text)}`;
+/** For a transcript's line that has no id: by its time, or else by its text. */
+export function madeUpTurnId(session: string | null, time: number | null, text: string): string {
+  return `${session}@${time ?? Bun.hash(text)}`;
+}

@@ -13,10 +13,14 @@ import { dirname, join } from "node:path";
 import { absolutePath, causeOf, codeOf, databasePath, log, replaceFile } from "../files.ts";
 import { parseStored } from "../time.ts";
 import type { Turn } from "../turn.ts";
-import { type Database, transact } from "./database.ts";
+import { seal } from "./identity.ts";
+import { type Database, transact } from "./sql.ts";
 import { storeTurns } from "./turns.ts";
 
-/** Each database has its own folder, so doctor's sample one takes no turn. /tmp is for a full or read-only home. */
+/**
+ * Each database has its own folder, so doctor's sample one takes no turn. /tmp is for a full or
+ * read-only home.
+ */
 function pendingFolders(): string[] {
   const name = `english-notes.pending-${Bun.hash.crc32(databasePath())}`;
   return [absolutePath(`~/.claude/${name}`), `/tmp/${name}`];
@@ -49,7 +53,10 @@ export function setAside(turns: Turn[]): void {
 
 export const pendingFiles = (): string[] => filesEndingIn(/\.json$/);
 
-/** What a killed hook left half-written, or what could not be read, may hold text that the user forgot. */
+/**
+ * What a killed hook left half-written, or what could not be read, may hold text that the user
+ * forgot.
+ */
 export function eraseLeftovers(): void {
   for (const file of filesEndingIn(/\.(?:draft|bad)$/)) rmSync(file, { force: true });
 }
@@ -69,7 +76,7 @@ function filesEndingIn(ending: RegExp): string[] {
 export function readPending(file: string): Turn[] {
   try {
     const turn: Turn = JSON.parse(readFileSync(file, "utf8"));
-    if (turn.id && turn.ts) return [turn];
+    if (turn.id && turn.ts) return [upToDate(turn)];
   } catch (error) {
     // Another process has just stored it.
     if (codeOf(error) === "ENOENT") return [];
@@ -77,6 +84,13 @@ export function readPending(file: string): Turn[] {
   log("error", `${file} is unreadable; kept with the ending .bad`);
   renameSync(file, `${file}.bad`);
   return [];
+}
+
+/** An older release left its corrections without keys, and its judgements out. */
+function upToDate(turn: Turn): Turn {
+  const { corrections = [], judgements = [] } = turn;
+  const sealed = corrections.flatMap((one) => (one.key ? one : (seal(turn, one) ?? [])));
+  return { ...turn, corrections: sealed, judgements };
 }
 
 /** The files go only after the commit. */

@@ -72,5 +72,12 @@ const FORMAT_4 = [
   "create index accepted_answers on answers(card) where accepted is not null",
 ];
 
+/** This format came with a wider mask for secrets. */
+const FORMAT_5 = [
+  // Cursors now follow /cd. Without them, the hook only reads each transcript again.
+  "delete from cursors",
+  "create index practice_turns on turns(ts) where quiz = 1",
+];
+
 /** `user_version` counts how many of these a file has had. Append only. */
-export const MIGRATIONS: string[][] = [FORMAT_1, FORMAT_2, FORMAT_3, FORMAT_4];
+export const MIGRATIONS: string[][] = [FORMAT_1, FORMAT_2, FORMAT_3, FORMAT_4, FORMAT_5];

@@ -1,8 +1,8 @@
 // What matters today: the rules in focus, and whether the practice is still waiting.
 import { isTeachable, type Rules } from "../english/rules.ts";
 import { daysAgo, localDay, midnight, preciseNow, timestamp } from "../time.ts";
-import { count, type Database, readState, select, writeState } from "./database.ts";
 import { EVERYTHING, type Filter, matching } from "./filter.ts";
+import { count, type Database, readState, select, writeState } from "./sql.ts";
 
 export const STUDY_DAYS = 30;
 export const DAILY_QUESTIONS = 10;

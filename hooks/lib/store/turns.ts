@@ -1,8 +1,24 @@
-// Stores each turn and each answer exactly once. Call these in a transaction.
+// Stores each turn and each answer exactly once, with the hook's place in each transcript.
+// Call these in a transaction.
+import type { Cursor } from "../claude/cursor.ts";
+import { isInside } from "../project.ts";
 import type { Answer, Turn, TurnRow } from "../turn.ts";
-import { isForgotten, loadStrays, type Source, storeCorrections } from "./corrections.ts";
-import { type Database, execute, select } from "./database.ts";
+import { loadStrays, type Source, storeCorrections } from "./corrections.ts";
+import { isForgotten } from "./forgotten.ts";
 import { quizKey, wholeTurnKey } from "./identity.ts";
+import { type Database, execute, select, selectColumn } from "./sql.ts";
+
+export function loadCursor(db: Database, path: string | null): Cursor | undefined {
+  const [state] = selectColumn<string>(db, "select state from cursors where path = :path", {
+    path,
+  });
+  return state ? JSON.parse(state) : undefined;
+}
+
+export function saveCursor(db: Database, path: string | null, cursor: Cursor): void {
+  const sql = "replace into cursors (path, state) values (:path, :state)";
+  execute(db, sql, { path, state: JSON.stringify(cursor) });
+}
 
 /** Returns how many corrections were new. */
 export function storeTurns(db: Database, turns: Turn[], source: Source): number {
@@ -11,41 +27,45 @@ export function storeTurns(db: Database, turns: Turn[], source: Source): number 
   for (const seen of turns) {
     if (isForgotten(db, wholeTurnKey(seen.id))) continue;
     const turn = settlePlace(db, seen);
-    if (!turn.guessed) {
-      mergeTurn(db, turn);
-      storeJudgements(db, turn);
-    }
+    mergeTurn(db, turn);
+    storeJudgements(db, turn);
     // The payload stored this turn under another id. Delete that row.
-    if (turn.alias)
+    if (turn.alias) {
       execute(db, "delete from turns where id = :alias and id <> :id and words is null", turn);
+    }
     added += storeCorrections(db, turn, strays, source);
   }
   return added;
 }
 
-/** A turn stays where it was first seen. But a fork's copy does not know where its prompt was typed. */
+/** A turn stays where it was first seen, unless its own transcript shows that place to be wrong. */
 function settlePlace(db: Database, turn: Turn): Turn {
   const [row] = select<TurnRow>(
     db,
     "select project, folder, session_id from turns where id = :id",
     turn,
   );
-  const isElsewhere = row?.project && row.project !== turn.project;
-  const wasResumed = isElsewhere && (row.session_id === turn.session_id || !turn.folder);
-  if (turn.copied || row?.folder || wasResumed) {
-    return { ...turn, project: row?.project ?? turn.project, folder: null, main_folder: null };
+  if (row && isMisplaced(row, turn)) {
+    const sql =
+      "update turns set project = :project, folder = null, main_folder = null where id = :id";
+    execute(db, sql, turn);
+    execute(db, "update notes set project = :project where turn_id = :id", turn);
+    return turn;
   }
-  if (!isElsewhere) return turn;
+  const hasOtherName = row?.project && row.project !== turn.project;
+  // A fork's copy does not know where its prompt was typed.
+  if (!turn.copied && !row?.folder && !hasOtherName) return turn;
+  return { ...turn, project: row?.project ?? turn.project, folder: null, main_folder: null };
+}
 
-  // A fork in another project stored this turn first. Move it to its own project.
-  const move = { ...turn, before: row.project };
-  execute(db, "update turns set project = :project where id = :id", move);
-  execute(
-    db,
-    "update notes set project = :project where turn_id = :id and project = :before",
-    move,
-  );
-  return turn;
+function isMisplaced(row: TurnRow, turn: Turn): boolean {
+  if (turn.copied || !turn.folder || !row.project) return false;
+  const isSameSession = row.session_id === turn.session_id;
+  // A fork in another project stored this turn first.
+  if (!row.folder) return !isSameSession && row.project !== turn.project;
+  // It was stored under the project that the user had left with /cd.
+  const areApart = !isInside(row.folder, turn.folder) && !isInside(turn.folder, row.folder);
+  return isSameSession && areApart && turn.words !== null;
 }
 
 const keep = (choose: "min" | "max", columns: string[]): string[] =>
@@ -61,17 +81,18 @@ const MERGE_TURN = `insert into turns
 
 /** A turn is seen many times. In any order, the merged row is the same. */
 export function mergeTurn(db: Database, turn: TurnRow): void {
-  // Exports, cursors and waiting turns of earlier formats lack the newer fields.
+  // Exports and waiting turns of earlier formats lack the newer fields.
   const { attended = null, quiz = null, folder = null, main_folder = null } = turn;
   execute(db, MERGE_TURN, { ...turn, attended, quiz, folder, main_folder });
 }
 
-function storeJudgements(db: Database, { id, alias = id, ts, judgements = [] }: Turn): void {
+function storeJudgements(db: Database, { id, alias = id, ts, judgements }: Turn): void {
   for (const { rule, result } of judgements) {
     if (!result) continue;
     // The payload stored this answer under the turn's other id. Delete that row.
-    if (alias !== id)
+    if (alias !== id) {
       execute(db, "delete from answers where card = :card", { card: quizKey(alias, rule) });
+    }
     mergeAnswer(db, { card: quizKey(id, rule), ts, result, accepted: null, kind: "quiz" });
   }
 }

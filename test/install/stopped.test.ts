@@ -1,7 +1,8 @@
-// What status and doctor say about capture and git, on the machines that people have.
+// The notes never stop in silence: status and doctor say why.
+
 import { expect, test } from "bun:test";
-import { readFileSync, symlinkSync, utimesSync } from "node:fs";
-import { CLI, installed, lacks, ROOT, sandbox } from "../support/sandbox.ts";
+import { appendFileSync, readFileSync, rmSync, utimesSync } from "node:fs";
+import { installed, ROOT, sandbox } from "../support/sandbox.ts";
 import { attachmentLine, daysAgo, withNotes } from "../support/transcripts.ts";
 
 const warnings = async (box) => (await box.json(["status"])).warnings.join();
@@ -66,54 +67,57 @@ test("a reworded contract is not an old copy", async () => {
   expect((await finding(box, "contract")).status).toBe("ok");
 });
 
-test("a second setup keeps --show-payload, and --remove forgets it", async () => {
+const SDK = { CLAUDE_CODE_ENTRYPOINT: "sdk-ts", CLAUDE_CODE_SESSION_ATTENDED: "0" };
+
+test("five recent prompts that all look like a script's make status and doctor name the switch", async () => {
   const box = await installed();
-  const hides = async (...flags) =>
-    (await box.cli(["setup", ...flags])).includes("the JSON comment is hidden");
-  expect([
-    await hides("--show-payload"),
-    await hides(),
-    await hides("--remove"),
-    await hides(),
-  ]).toEqual([false, false, false, true]);
+  const named = async (command) => (await box.cli([command])).includes("ENGLISH_NOTES=on");
+  const chat = box.session();
+  chat.turn("Done.", { at: daysAgo(9) });
+  for (const _ of [1, 2, 3, 4]) chat.turn("Done.", { entrypoint: "sdk-ts" });
+  await box.hook(chat.end, { env: SDK });
+  expect(await named("status")).toBe(false);
+  await box.hook(chat.turn("Done.", { entrypoint: "sdk-ts" }), { env: SDK });
+  expect([await named("status"), await named("doctor")]).toEqual([true, true]);
+  await box.say("Done.");
+  expect(await named("status")).toBe(false);
 });
 
-test.skipIf(lacks("git"))(
-  "git sees none of our private files, even where .gitignore is a link",
-  async () => {
-    const box = sandbox();
-    const git = async (line) =>
-      (await box.run(["sh", "-c", line], { cwd: box.path("dotfiles") })).out;
-    box.write("dotfiles/[claude]/ignored", "projects/\n");
-    symlinkSync("ignored", box.path("dotfiles/[claude]/.gitignore"));
-    symlinkSync("dotfiles/[claude]", box.path(".claude"));
-    await git("git init -q");
-    await box.cli(["pause", "--project", "zebra"]);
-    expect((await finding(box, "git")).detail).toMatch(/does not ignore .*pauses.json/);
+const turnLinksIntoCopies = (box) =>
+  box.run(["sh", "-c", "cp -RL .claude copy && rm -r .claude && mv copy .claude"], {
+    cwd: box.home,
+  });
 
-    await box.cli(["setup"]);
-    await box.say(withNotes("zebra"));
-    await box.hook("for the log");
-    expect(await box.cli(["setup"])).toMatch(/^Nothing to change.*ok +git/s);
-    expect(await git("git add -A; git ls-files | grep -F english-notes. | grep -v hooks")).toBe(
-      "[claude]/english-notes.md\n",
-    );
-    await git("git add -f */english-notes.db");
-    expect((await finding(box, "git")).detail).toMatch(/git tracks .*english-notes.db/);
-  },
-);
-
-test.skipIf(lacks("git"))("core.autocrlf changes no file of a clone", async () => {
-  const box = sandbox();
-  const copy = box.copyOfProject();
-  const checkOut =
-    "git init -q && git add -A && git -c core.autocrlf=true checkout-index -a --prefix=../clone/";
-  expect((await box.run(["sh", "-c", checkOut], { cwd: copy })).code).toBe(0);
-  expect((await box.run(["diff", "-r", "-x", ".git", copy, `${box.root}/clone`])).out).toBe("");
+test.each([
+  ["the launcher is gone", (box) => rmSync(box.path(".claude/hooks/run-english-notes.sh"))],
+  ["the script is gone", (box) => rmSync(box.path(".claude/hooks/log-english-notes.ts"))],
+  [
+    "the command names a clone that is gone",
+    (box) =>
+      box.write(
+        ".claude/settings.json",
+        box.read(".claude/settings.json").replace(/\/bin\/sh \S+ log-/, "bun /gone/hooks/log-"),
+      ),
+  ],
+  ["the settings lost the hooks", (box) => box.write(".claude/settings.json", "{}")],
+  ["the links became copies", turnLinksIntoCopies],
+])("status says that capture has stopped when %s, and setup repairs it", async (_, sabotage) => {
+  const box = await installed();
+  await sabotage(box);
+  expect(await box.cli(["status"])).toMatch(/^Capture has stopped: .*Run eng-stats doctor/);
+  expect(await box.cli(["status", "--short"])).toStartWith("English: notes stopped");
+  await box.cli(["setup"]);
+  expect((await box.json(["status"])).warnings).toEqual([]);
 });
 
-test("eng-stats needs only sh, and finds the Bun that ran setup", async () => {
+test("setup keeps a copy that differs from our file, and names the cause", async () => {
   const box = await installed();
-  expect(readFileSync(CLI, "utf8")).toStartWith("#!/bin/sh\n");
-  expect(await box.json(["top"], { env: { PATH: "/nowhere" } })).toEqual([]);
+  await turnLinksIntoCopies(box);
+  appendFileSync(box.path(".claude/hooks/log-english-notes.ts"), "// mine\n");
+  const { code, out } = await box.attempt(["setup"]);
+  expect([code, box.read(".claude/hooks/log-english-notes.ts")]).toEqual([
+    1,
+    expect.stringContaining("// mine"),
+  ]);
+  expect(out).toContain("log-english-notes.ts (a copy, not a link). Fix: move the copies");
 });

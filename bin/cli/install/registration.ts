@@ -1,7 +1,6 @@
-// Claude Code's settings files: how they are read, and how our hooks go in and out.
-import { existsSync, readdirSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { causeOf, configDir, readIfPresent } from "#lib/files.ts";
+// How our hooks go in and out of Claude Code's settings, and what can keep them from running.
+import { findSetting, managedPaths, settingIn, settingsPath } from "#lib/claude/settings.ts";
+import { causeOf, readIfPresent } from "#lib/files.ts";
 import { type Fields, isFields } from "#lib/text.ts";
 import { tilde } from "../terminal.ts";
 import { assertUtf8, type Change, rewrite } from "./change.ts";
@@ -17,45 +16,11 @@ interface Registered {
 
 type Settings = Fields & { hooks?: Fields };
 
-const MANAGED_FOLDERS = ["/etc/claude-code", "/Library/Application Support/ClaudeCode"];
-
-export const settingsPath = (): string => join(configDir(), "settings.json");
-
-/** The policies of a company, and of the machine's owner. In these lists, the first file that has a key wins. */
-export function managedPaths(folders: string[] = MANAGED_FOLDERS): string[] {
-  const onMachine = folders.flatMap((folder) => {
-    const dropIns = join(folder, "managed-settings.d");
-    const names = existsSync(dropIns)
-      ? readdirSync(dropIns).filter((name) => /^[^.].*\.json$/.test(name))
-      : [];
-    const lastFirst = names.sort().reverse();
-    return [...lastFirst.map((name) => join(dropIns, name)), join(folder, "managed-settings.json")];
-  });
-  return [join(configDir(), "remote-settings.json"), ...onMachine];
-}
-
-/** The settings files that count in every folder. */
-export const userSettingsPaths = (): string[] => [...managedPaths(), settingsPath()];
-
-/** Those that count in the current folder. */
-export function allSettingsPaths(): string[] {
-  return [
-    ...managedPaths(),
-    resolve(".claude/settings.local.json"),
-    resolve(".claude/settings.json"),
-    settingsPath(),
-  ];
-}
-
-/** What one of those files sets. Claude Code skips a broken file, and so do we. */
-export function settingIn(path: string, key: string): unknown {
-  const settings = settingsOrFault(path);
-  return typeof settings === "string" ? undefined : settings[key];
-}
-
-export function settingsOrFault(path: string): Settings | string {
+/** Why Claude Code would skip this file, if it would. */
+export function faultIn(path: string): string | undefined {
   try {
-    return readSettings(path);
+    readSettings(path);
+    return undefined;
   } catch (error) {
     return causeOf(error);
   }
@@ -63,9 +28,9 @@ export function settingsOrFault(path: string): Settings | string {
 
 /** The first of the files that has this key, if its value there turns our hooks off. */
 function blockedBy(paths: string[], key: string): string | undefined {
-  const path = paths.find((path) => settingIn(path, key) !== undefined);
-  const value = path && settingIn(path, key);
-  return (Array.isArray(value) ? value.includes("hooks") : value) ? path : undefined;
+  const { path, value } = findSetting(paths, key);
+  const isOff = Array.isArray(value) ? value.includes("hooks") : value;
+  return isOff ? path : undefined;
 }
 
 export function whyBlocked(
@@ -73,15 +38,17 @@ export function whyBlocked(
   managed = managedPaths(),
 ): { detail: string; fix: string } | undefined {
   const disabling = blockedBy(paths, "disableAllHooks");
-  if (disabling)
+  if (disabling) {
     return { detail: "hooks are disabled", fix: `remove disableAllHooks from ${tilde(disabling)}` };
+  }
   for (const key of ["allowManagedHooksOnly", "strictPluginOnlyCustomization"]) {
     const policy = blockedBy(managed, key);
-    if (policy)
+    if (policy) {
       return {
         detail: "a managed policy blocks your hooks",
         fix: `ask the owner of ${policy} about ${key}`,
       };
+    }
   }
   return undefined;
 }
@@ -109,7 +76,10 @@ function readSettings(path: string = settingsPath()): Settings {
   }
 }
 
-/** The hooks in the user's settings that run one of our scripts or the shell version's. By default, on any event. */
+/**
+ * The hooks in the user's settings that run one of our scripts or the shell version's. By default,
+ * on any event.
+ */
 export function hooksOn(wanted?: string): Registered[] {
   const itemsOf = (list: unknown): [number, Fields][] =>
     Array.isArray(list) ? [...list.entries()].filter(([, item]) => isFields(item)) : [];
@@ -194,7 +164,9 @@ function addGroup(text: string, event: string, group: Fields): string {
 
 /** Removes a hook, with the group, event and "hooks" object that held nothing else. */
 function removeHook(text: string, path: JsonPath): string {
-  const [allHooks, event, group] = [path.slice(0, 1), path.slice(0, 2), path.slice(0, 3)];
+  const allHooks = path.slice(0, 1);
+  const event = path.slice(0, 2);
+  const group = path.slice(0, 3);
   const hasSiblings = (member: JsonPath): boolean => jsonSize(text, member.slice(0, -1)) > 1;
   return removeJson(text, [path, group, event].find(hasSiblings) ?? allHooks);
 }

@@ -1,0 +1,100 @@
+// Erases corrections, and leaves only the hashes that they go by. So no backfill or import brings
+// them back. Call wipeTraces afterwards.
+
+import { type Filter, turnsInProject } from "#lib/store/filter.ts";
+import {
+  isForgotten,
+  markForgotten,
+  markTraces,
+  textKey,
+  wasForgotten,
+} from "#lib/store/forgotten.ts";
+import { cardKey, type KeyedRow, sessionKey, wholeTurnKey } from "#lib/store/identity.ts";
+import { adoptShellRows } from "#lib/store/old-rows.ts";
+import {
+  type Database,
+  execute,
+  exists,
+  selectColumn,
+  selectEach,
+  transact,
+} from "#lib/store/sql.ts";
+import type { Pair } from "#lib/turn.ts";
+import { toClauses } from "../study/clauses.ts";
+import { correctionsWithIds } from "./edits.ts";
+import { correctionsBeside } from "./practice.ts";
+
+type Row = Omit<KeyedRow, "id">;
+
+/** A project's turns go too: words without their mistakes would look like progress. */
+export function forget(db: Database, ids: number[], project?: Filter): void {
+  transact(db, () => {
+    adoptShellRows(db);
+    const rows = correctionsWithIds(db, ids);
+    for (const row of rows) {
+      // With no turn to name, only its conversation identifies it in a transcript.
+      if (row.turn_id === null) markForgotten(db, sessionKey(row.session_id, row));
+    }
+    deleteForGood(db, rows);
+    if (project) forgetTurns(db, project);
+  });
+}
+
+function forgetTurns(db: Database, project: Filter): void {
+  const sql = `delete from turns where ${turnsInProject(project)} returning id`;
+  for (const id of selectColumn<string>(db, sql, project)) markForgotten(db, wholeTurnKey(id));
+  eraseCursors(db);
+}
+
+/** Cursors name folders. Without them, the hook only reads each transcript again. */
+export function eraseCursors(db: Database): void {
+  db.run("delete from cursors");
+}
+
+/** The rows need not be stored: an import can bring the answers to a card that was forgotten. */
+export function deleteForGood(db: Database, rows: Row[]): void {
+  eraseAccepted(db, rows);
+  for (const row of rows) {
+    for (const key of [row.key, textKey(row), row.bullet_key]) if (key) markForgotten(db, key);
+    execute(db, "delete from notes where key = :key", row);
+  }
+}
+
+function eraseAccepted(db: Database, rows: Row[]): void {
+  if (!exists(db, "answers where accepted is not null")) return;
+  const turns = Map.groupBy(rows, (row) => row.turn_id ?? `${row.session_id} ${row.ts}`);
+  const cards = [...turns.values()].flatMap((ofTurn) => cardsWith(db, ofTurn));
+  const sql = `update answers set accepted = null
+    where accepted is not null and card in (select value from json_each(:cards))`;
+  if (execute(db, sql, { cards: JSON.stringify(cards) })) markTraces(db);
+}
+
+/** An answer to a joined card has the words of all its corrections. `rows` are of one turn. */
+function cardsWith(db: Database, rows: Row[]): string[] {
+  const keys = new Set(rows.map(cardKey));
+  const erased = rows.flatMap(({ wrong, correct, rule_id }) =>
+    wrong && typeof correct === "string" ? { wrong, correct, rule_id } : [],
+  );
+  const beside = rows.slice(0, 1).flatMap((row) => correctionsBeside(db, row));
+  const isErased = (one: Pair): boolean => keys.has(cardKey(one));
+  const clauses = toClauses([...erased, ...beside.filter((one) => !isErased(one))]);
+  const touched = clauses.filter(({ corrections }) => corrections.some(isErased));
+  return [...keys, ...touched.flatMap((clause) => [clause, ...clause.corrections].map(cardKey))];
+}
+
+/** Erases what the list of forgotten keys names. Returns how many corrections went. */
+export function eraseForgotten(db: Database): number {
+  for (const id of selectColumn<string>(db, "select id from turns")) {
+    if (isForgotten(db, wholeTurnKey(id))) execute(db, "delete from turns where id = :id", { id });
+  }
+  return eraseForgottenRows(db);
+}
+
+function eraseForgottenRows(db: Database): number {
+  const all = selectEach<Row>(db, "select * from notes order by id");
+  const rows = all.filter((row) => wasForgotten(db, row)).toArray();
+  if (!rows.length) return 0;
+  deleteForGood(db, rows);
+  // Erasing one row forgets its other keys too, and those can match more rows.
+  return rows.length + eraseForgottenRows(db);
+}

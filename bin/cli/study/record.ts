@@ -1,0 +1,48 @@
+// The record of practice: what is left today, the streak of days, and how the answers went.
+import type { Database } from "#lib/store/sql.ts";
+import { answeredToday, DAILY_QUESTIONS } from "#lib/store/today.ts";
+import { midnight, parseStored, timestamp } from "#lib/time.ts";
+import type { Answer } from "#lib/turn.ts";
+import { firstTries, lastPracticeBefore, wroteBetween } from "../queries/practice.ts";
+import { plural } from "../terminal.ts";
+
+export const questionsLeft = (db: Database): number =>
+  Math.max(0, DAILY_QUESTIONS - answeredToday(db));
+
+export const describeToday = (left: number): string =>
+  left ? `${plural(left, "question")} left today` : "Today's practice is done";
+
+/** Days of practice in a row. Only a past day with writing and no practice ends it. */
+export function practiceStreak(db: Database): number {
+  let streak = 0;
+  let until = midnight(new Date());
+  let last = lastPracticeBefore(db, timestamp(Date.now() + 1000));
+  while (last && !wroteBetween(db, midnight(parseStored(last), 1), until)) {
+    streak++;
+    until = midnight(parseStored(last));
+    last = lastPracticeBefore(db, until);
+  }
+  return streak;
+}
+
+/** The first tries in the drill and in the quiz, oldest first. */
+export const answered = (db: Database): Answer[] =>
+  firstTries(db).filter(({ result }) => result !== "skipped");
+
+export interface Score {
+  questions: number;
+  right: number;
+}
+
+const isRight = ({ result }: Answer): boolean => result === "right";
+
+export function scoreOf(answers: Answer[]): Score {
+  return { questions: answers.length, right: answers.filter(isRight).length };
+}
+
+/** How many questions were once not right at the first try, and were right the last time. */
+export function countMended(answers: Answer[]): number {
+  const questions = [...Map.groupBy(answers, ({ card }) => card).values()];
+  return questions.filter((tries) => tries.at(-1)?.result === "right" && !tries.every(isRight))
+    .length;
+}
