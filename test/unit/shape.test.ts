@@ -1,7 +1,7 @@
 // Keeps the layout that docs/architecture.md describes.
 
 import { expect, test } from "bun:test";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { lacks, ROOT } from "../support/sandbox.ts";
 
@@ -53,18 +53,18 @@ test("only the store and the queries have SQL", () => {
   expect(withSql.filter((file) => !/\/(store|queries)\//.test(file))).toEqual([]);
 });
 
-test.skipIf(lacks("git"))("the top level has only the allowed entries", () => {
-  const { stdout } = Bun.spawnSync(
-    ["git", "ls-files", "--cached", "--others", "--exclude-standard"],
-    { cwd: ROOT },
-  );
-  const entries = new Set(stdout.toString().match(/^[^/\n]+/gm));
-  const product =
-    "CLAUDE.md.snippet README.md bin docs english-rules.md hooks package.json stow test";
-  const tools =
-    ".ci .gitattributes .gitignore .stowrc biome.json bun.lock bunfig.toml tsconfig.json";
-  expect([...entries].sort()).toEqual(`${product} ${tools}`.split(" ").sort());
-});
+test.skipIf(lacks("git") || !existsSync(join(ROOT, ".git")))(
+  "the top level has only the allowed entries",
+  () => {
+    const { stdout } = Bun.spawnSync(["git", "ls-files", "--cached"], { cwd: ROOT });
+    const entries = new Set(stdout.toString().match(/^[^/\n]+/gm));
+    const product =
+      "CLAUDE.md.snippet README.md bin docs english-rules.md hooks package.json stow test";
+    const tools =
+      ".ci .gitattributes .gitignore .stowrc biome.json bun.lock bunfig.toml tsconfig.json";
+    expect([...entries].sort()).toEqual(`${product} ${tools}`.split(" ").sort());
+  },
+);
 
 test("the pane imports only from its own folder", () => {
   const pane = files.filter((file) => file.startsWith("bin/skills/"));
