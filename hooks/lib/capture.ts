@@ -53,10 +53,8 @@ function gatherTurns(payload: Payload, cursor: Cursor): Turn[] {
 function readNewTurns(path: string, cursor: Cursor): SeenTurn[] {
   const turns: SeenTurn[] = [];
   try {
-    logGaps(
-      path,
-      readTurns(path, cursor, (turn) => turns.push(turn), "ends"),
-    );
+    const gaps = readTurns(path, cursor, (turn) => turns.push(turn), "ends");
+    logGaps(path, gaps);
   } catch (error) {
     // On a first turn the file may not exist yet. The payload still has the reply.
     log(codeOf(error) === "ENOENT" ? "note" : "error", `transcript ${path}: ${causeOf(error)}`);

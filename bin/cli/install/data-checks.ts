@@ -40,7 +40,7 @@ export function checkDatabase(): Finding {
 function howToRestore(): string {
   const file = (ending: string): string => shellPath(databasePath() + ending);
   using copy = openBackup();
-  const restore = copy ? [`cp ${file("-backup")} ${file("")}`] : [];
+  const restore = copy ? [`cp ${shellPath(backupPath())} ${file("")}`] : [];
   return [
     `close Claude Code, and run these commands to ${copy ? "restore the backup" : "start again"}:`,
     `mv ${file("")} ${file("-damaged")}`,

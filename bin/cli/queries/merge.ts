@@ -2,7 +2,13 @@
 // So machines agree, whatever the order of their imports.
 import { NOVEL } from "#lib/english/rules.ts";
 import { maskCorrection, maskSecrets } from "#lib/secrets.ts";
-import { markForgotten, mayBeFromHook, textKey, wasForgotten } from "#lib/store/forgotten.ts";
+import {
+  hasOwnKey,
+  markForgotten,
+  mayBeFromHook,
+  textKey,
+  wasForgotten,
+} from "#lib/store/forgotten.ts";
 import type { KeyedRow } from "#lib/store/identity.ts";
 import { adoptShellRows, moveAnswers } from "#lib/store/old-rows.ts";
 import { count, type Database, execute, select, transact } from "#lib/store/sql.ts";
@@ -66,10 +72,12 @@ function mergeCorrections(db: Database, corrections: Stored[]): void {
   const forgotten: Stored[] = [];
   for (const incoming of corrections) {
     const masked = maskCorrection(incoming);
-    if (!Bun.deepEquals(masked, incoming)) moveAnswers(db, incoming, masked);
+    const hadSecret = !Bun.deepEquals(masked, incoming);
+    if (hadSecret) moveAnswers(db, incoming, masked);
+    const forms = hadSecret ? [incoming, masked] : [incoming];
     const local = withKey(db, incoming.key);
     if (local) takeGreater(db, local, masked, [...EDITS, ...CAPTURED]);
-    else if (wasForgotten(db, incoming) || wasForgotten(db, masked)) forgotten.push(masked);
+    else if (forms.some((form) => wasForgotten(db, form))) forgotten.push(masked);
     else execute(db, INSERT, masked);
   }
   // These come last, because their words may be in the answers to another correction of their turn.
@@ -98,9 +106,6 @@ function takeGreater(db: Database, local: Stored, other: Stored, groups: Column[
 
 const withKey = (db: Database, key: string): Stored | undefined =>
   select<Stored>(db, "select * from notes where key = :key", { key })[0];
-
-/** Whether its key is the one that its turn and its text give today. */
-const hasOwnKey = (row: Stored): boolean => textKey(row) === row.key;
 
 /** One correction can have two keys, as when another release or the shell version stored it too. */
 function joinDoubles(db: Database): void {

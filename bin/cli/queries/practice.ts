@@ -1,15 +1,8 @@
 // What the drill reads and writes.
 import { type Filter, matching } from "#lib/store/filter.ts";
 import { type KeyedRow, quizKey } from "#lib/store/identity.ts";
-import {
-  count,
-  type Database,
-  execute,
-  exists,
-  select,
-  selectColumn,
-  transact,
-} from "#lib/store/sql.ts";
+import { count, type Database, exists, select, selectColumn, transact } from "#lib/store/sql.ts";
+import { mergeAnswer } from "#lib/store/turns.ts";
 import { parseStored, preciseNow, preciseTime } from "#lib/time.ts";
 import type { Answer } from "#lib/turn.ts";
 
@@ -63,14 +56,12 @@ export function correctionsBeside(db: Database, correction: Origin): CardCorrect
  * `ids` are the card's corrections. If one was forgotten meanwhile, the answer's text stays out.
  */
 export function saveAnswer(db: Database, answer: Answer, ids: number[]): void {
-  const sql = `insert or ignore into answers (card, ts, result, accepted, kind)
-    values (:card, :ts, :result, :accepted, :kind)`;
   transact(db, () => {
     const isWhole = count(db, `notes where ${IN_IDS}`, { ids: JSON.stringify(ids) }) === ids.length;
     // A script can answer a question twice in one millisecond.
     const isTaken = exists(db, "answers where card = :card and ts = :ts", answer);
     const ts = isTaken ? preciseTime(parseStored(answer.ts).getTime() + 1) : answer.ts;
-    execute(db, sql, { ...answer, ts, accepted: isWhole ? answer.accepted : null });
+    mergeAnswer(db, { ...answer, ts, accepted: isWhole ? answer.accepted : null });
   });
 }
 

@@ -5,7 +5,7 @@ import { maskSecrets } from "#lib/secrets.ts";
 import type { Fix } from "#lib/turn.ts";
 
 /** test/judge measures this wording. Measure again after any change. */
-export const INSTRUCTIONS = `You mark one answer in an English drill for a Brazilian developer.
+const INSTRUCTIONS = `You mark one answer in an English drill for a Brazilian developer.
 You get JSON. "sentence" has a mistake, or is in Portuguese. "stored_fix" is one good version of it. "answer" is the learner's own version.
 The answer may be only the changed words. Then judge the sentence with those words in place.
 The answer is good if it is correct, natural English, keeps the meaning, and leaves none of the mistakes. Its wording may differ from the stored fix.
@@ -20,7 +20,7 @@ const FLAGS = ["-p", "--safe-mode", "--no-session-persistence", "--tools", ""];
 const WAIT_SECONDS = 30;
 const LONGEST_TEXT = 200;
 
-export type Ruling =
+type Ruling =
   | { kind: "yes" }
   | { kind: "no"; clue: string }
   /** It says nothing about the answer. */
@@ -28,7 +28,7 @@ export type Ruling =
 
 export const canAskClaude = (): boolean => Bun.which("claude") !== null;
 
-export function toRequest({ wrong, correct }: Fix, answer: string): string {
+function toRequest({ wrong, correct }: Fix, answer: string): string {
   const texts = [wrong, correct, answer];
   const [sentence, stored_fix, masked] = texts.map((text) => maskSecrets(text, texts));
   return JSON.stringify({ sentence, stored_fix, answer: masked });

@@ -43,6 +43,9 @@ export function settingIn(path: string, ...keys: string[]): unknown {
 
 /** The value that counts, and its file. */
 export function findSetting(paths: string[], ...keys: string[]): { path?: string; value: unknown } {
-  const path = paths.find((path) => settingIn(path, ...keys) !== undefined);
-  return { path, value: path && settingIn(path, ...keys) };
+  for (const path of paths) {
+    const value = settingIn(path, ...keys);
+    if (value !== undefined) return { path, value };
+  }
+  return { value: undefined };
 }

@@ -9,7 +9,7 @@ import type { KeyedRow } from "./identity.ts";
 import { adoptShellRows } from "./old-rows.ts";
 import { type Database, exists, select, selectColumn, transact } from "./sql.ts";
 
-export const RENEW_AFTER_DAYS = 7;
+const RENEW_AFTER_DAYS = 7;
 
 export const isDamage = (error: unknown): boolean => /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error));
 

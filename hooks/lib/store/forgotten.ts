@@ -29,10 +29,13 @@ export function textKey(row: Row): string | undefined {
   return row.turn_id === null ? undefined : turnKey(row.turn_id, row);
 }
 
+/** Whether its key is the one that its turn and its text give today. */
+export const hasOwnKey = (row: Row): boolean => textKey(row) === row.key;
+
 /** False for a row of the shell version. Once a secret is masked, the text can no longer tell. */
 export function mayBeFromHook(row: Row): boolean {
   const isMasked = `${row.wrong} ${row.correct}`.includes(MASK);
-  return row.turn_id !== null && (isMasked || textKey(row) === row.key);
+  return row.turn_id !== null && (isMasked || hasOwnKey(row));
 }
 
 /** For a row of another database, which may know the correction by another key. */

@@ -38,7 +38,7 @@ export interface Client {
   process: {
     open(child: { argv: string[]; env: Record<string, string> }): Promise<{ token: string }>;
     send(input: { token: string; text: string }): Promise<unknown>;
-    read(child: { token: string }): Promise<{ text?: string; exit?: unknown }>;
+    read(child: { token: string }): Promise<{ text?: string }>;
     close(child: { token: string }): Promise<unknown>;
   };
   ui: {

@@ -12,7 +12,7 @@ const STYLES: Record<string, Style> = {
 };
 const QUESTION = /^(?:\d+\/\d+|Again) {2}/;
 
-export interface View {
+interface View {
   lines: string[];
   hasEnded: boolean;
   rows: number;
