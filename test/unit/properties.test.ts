@@ -9,7 +9,7 @@ import { diff } from "../../bin/cli/diff.ts";
 import { extractCorrections } from "../support/notes.ts";
 import { comment, correction, withNotes } from "../support/transcripts.ts";
 
-const seeded = { seed: 1822, numRuns: 100 };
+const seeded = { seed: 1822, numRuns: 300 };
 const MARKS = [
   "<!-- english-notes",
   "-->",
