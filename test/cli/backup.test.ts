@@ -57,8 +57,6 @@ test.each([
 const backupOf = (box) => `${box.db}-backup`;
 const inBackup = (box) => readFileSync(backupOf(box), "latin1");
 const makeOld = (box) => utimesSync(backupOf(box), daysAgo(8), daysAgo(8));
-const finding = async (box, name) =>
-  JSON.parse((await box.attempt(["doctor", "--json"])).out).find(({ check }) => check === name);
 
 /** A conversation from its first turn to its end. Its transcript is then deleted. */
 async function converse(box, ...wrongs) {
@@ -70,7 +68,7 @@ async function converse(box, ...wrongs) {
 
 /** Runs the commands of one of doctor's fixes. */
 async function applyFix(box, name) {
-  const commands = (await finding(box, name)).fix.split("\n").slice(1);
+  const commands = (await box.finding(name)).fix.split("\n").slice(1);
   const env = { PATH: `${ROOT}/bin:${box.env.PATH}` };
   expect(await box.run(["sh", "-ec", commands.join("\n")], { env })).toMatchObject({ code: 0 });
 }
@@ -121,7 +119,7 @@ test.each([
     expect((await box.attempt(["export", "~/mine.jsonl"])).code).toBe(1);
     expect([inBackup(box), box.read("mine.jsonl")]).toEqual(before);
     await applyFix(box, "database");
-    expect([box.wrongs()[0], (await finding(box, "database")).status]).toEqual(["precious", "ok"]);
+    expect([box.wrongs()[0], (await box.finding("database")).status]).toEqual(["precious", "ok"]);
   },
 );
 
@@ -132,12 +130,12 @@ test("a new database does not replace a copy that has more, until doctor's comma
   makeOld(box);
   await converse(box, "newer", "zebra");
   await box.cli(["forget", "2"]);
-  expect(await finding(box, "backup")).toMatchObject({
+  expect(await box.finding("backup")).toMatchObject({
     status: "warn",
     detail: expect.stringContaining("1 mistake"),
   });
   await applyFix(box, "backup");
-  expect([box.wrongs(), (await finding(box, "backup")).status]).toEqual([
+  expect([box.wrongs(), (await box.finding("backup")).status]).toEqual([
     ["newer", "precious"],
     "ok",
   ]);

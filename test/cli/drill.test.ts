@@ -12,8 +12,6 @@ const everyQuestion = async (box, ...args) =>
   asked(await drill(box, Array(30).fill("/skip"), ...args));
 const offered = async (box, ...args) =>
   (await everyQuestion(box, ...args)).filter((one) => box.wrongs().includes(one));
-const results = (box) =>
-  box.sql("select result from answers order by ts").map(({ result }) => result);
 const SLOW = "is slow when have many rows";
 const overlapping = [
   {
@@ -58,7 +56,7 @@ test("an old box 0 is a miss, so its card comes back once more", async () => {
   box.sql("update notes set box = 0, drilled_at = datetime('now', '-2 days')");
   await drill(box, ["make"], "1");
   letDaysPass(box, 7);
-  expect([results(box), await everyQuestion(box, "1")]).toEqual([["right"], ["do a cake"]]);
+  expect([box.results(), await everyQuestion(box, "1")]).toEqual([["right"], ["do a cake"]]);
 });
 
 test("a mistake made again in a real prompt is due again; one found in the past is not", async () => {
@@ -175,7 +173,7 @@ test.each([
   const box = sandbox();
   await box.say(withNotes(cake));
   await drill(box, lines, "1");
-  expect([results(box), box.notes().length]).toEqual([result ? [result] : [], 1]);
+  expect([box.results(), box.notes().length]).toEqual([result ? [result] : [], 1]);
 });
 
 /** Stores an answer as an earlier version did when the user said that it was right too. */

@@ -13,8 +13,6 @@ const HACK = {
 };
 const OWN = "this is a workaround";
 const ARGS = ["drill", "1", "--rule", "portuguese-word"];
-const results = (box) =>
-  box.sql("select result from answers order by ts").map(({ result }) => result);
 
 /**
  * Types each line when the drill waits for one, as the pane does. `meanwhile` runs before the last.
@@ -57,7 +55,7 @@ test("Enter sends three texts on stdin from a neutral folder, and a yes is right
   box.sql("update notes set ts = datetime(ts, '-9 days')");
   await other.cli(["import", "-"], { input: await box.cli(["export"]) });
   await other.cli(ARGS, { input: "a workaround\n" });
-  expect(results(other)).toEqual(["right", "right"]);
+  expect(other.results()).toEqual(["right", "right"]);
 });
 
 test("a yes after a clue is stored as hinted, and a password is neither sent nor stored", async () => {
@@ -77,7 +75,7 @@ test.each([
 ])("after %p the second try remains, and Enter asks only once", async (script, message) => {
   const box = await withJudge(script);
   expect(await converse(box, [OWN, "", "", "hack"])).toContain(message);
-  expect([results(box), box.read("judge-input").split("stored_fix").length - 1]).toEqual([
+  expect([box.results(), box.read("judge-input").split("stored_fix").length - 1]).toEqual([
     ["hinted"],
     1,
   ]);

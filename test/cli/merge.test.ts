@@ -88,17 +88,17 @@ test("an import counts what it adds and what it erases apart", async () => {
   expect(out).toBe("Added 1 mistake and 0 turns. Forgot 1 mistake.\n");
 });
 
-test("an accepted answer has the words of its whole clause, so it goes with any of them, in any order", async () => {
-  const [gone, kept] = ["zebra is slow", "is slow"].map((wrong) =>
+/** A correction to forget, another of its turn, and an accepted answer to that other one. */
+function twoOfATurn(other, accepted) {
+  const [gone, kept] = ["zebra is slow", other].map((wrong) =>
     correction({}, { wrong, correct: "fixed" }),
   );
-  const answer = {
-    type: "answer",
-    card: cardKey(kept),
-    ts: LATE,
-    result: "right",
-    accepted: "zebra is late",
-  };
+  const answer = { type: "answer", card: cardKey(kept), ts: LATE, result: "right", accepted };
+  return { gone, kept, answer };
+}
+
+test("an accepted answer has the words of its whole clause, so it goes with any of them, in any order", async () => {
+  const { gone, kept, answer } = twoOfATurn("is slow", "zebra is late");
   const forgotten = { type: "forgotten", key: gone.key };
   const boxes = [
     await merged(answer, gone, kept, forgotten),
@@ -116,16 +116,7 @@ test("an accepted answer has the words of its whole clause, so it goes with any 
 });
 
 test("forgetting a card keeps the accepted answer to another clause of its turn", async () => {
-  const [gone, kept] = ["zebra is slow", "it work"].map((wrong) =>
-    correction({}, { wrong, correct: "fixed" }),
-  );
-  const answer = {
-    type: "answer",
-    card: cardKey(kept),
-    ts: LATE,
-    result: "right",
-    accepted: "it runs",
-  };
+  const { gone, kept, answer } = twoOfATurn("it work", "it runs");
   const box = await merged(answer, gone, kept, { type: "forgotten", key: gone.key });
   expect(box.sql("select accepted from answers")).toEqual([{ accepted: "it runs" }]);
 });

@@ -11,8 +11,6 @@ const HACK = {
   correct: "this is a hack",
   rule_id: "portuguese-word",
 };
-const results = (box) =>
-  box.sql("select result from answers order by ts").map(({ result }) => result);
 
 async function openPane() {
   const box = await installed();
@@ -30,7 +28,7 @@ test("the pane is the terminal's drill, with styles for colours, and a second tr
   await client.type("this is a trick\nhack", "Clue: this is a h___");
   await client.type("hack", "2/10");
   expect(client.draw()).toContainEqual({ type: "Text", color: "green", children: "hack" });
-  expect([client.screen().includes("\x1b"), results(box)]).toEqual([false, ["hinted"]]);
+  expect([client.screen().includes("\x1b"), box.results()]).toEqual([false, ["hinted"]]);
   const pinned = client.draw()[0].children.filter(({ flexShrink }) => flexShrink === 0);
   expect(JSON.stringify(pinned)).toMatch(/2\/10.*"Input"/);
   await client.escape();
@@ -57,7 +55,7 @@ test("it closes when it loses the keys, and takes the judge's process with it", 
   await client.until(() => box.read("judge-pid"));
   client.draw(false);
   await client.children[0].child.exited;
-  expect([client.isOpen(), results(box)]).toEqual([false, []]);
+  expect([client.isOpen(), box.results()]).toEqual([false, []]);
   // With no init process, a killed orphan stays as a zombie.
   const state = () =>
     Bun.spawnSync(["ps", "-o", "stat=", "-p", box.read("judge-pid").trim()]).stdout.toString();

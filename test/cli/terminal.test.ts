@@ -100,7 +100,7 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
       box,
       terminal,
       type,
-      results: () => box.sql("select result from answers order by ts").map(({ result }) => result),
+      results: box.results,
     };
   }
   const cake = { wrong: "do a cake", correct: "make a cake" };

@@ -1,17 +1,12 @@
 // Scores a model's replies to prompts.jsonl through the real hook. The labels are model-labelled.
 // Usage: bun test/contract/score.ts. replies.jsonl has {"id", "reply"} lines, and
 // card-answers.jsonl has the [wrong, answer] pairs of a model that saw only the quoted words.
-import { readFileSync } from "node:fs";
 import { isCatchAll, loadRules, NOVEL } from "#lib/english/rules.ts";
 import { grade } from "../../bin/cli/study/grading.ts";
+import { readJsonl } from "../support/jsonl.ts";
 import { removeSandboxes, sandbox } from "../support/sandbox.ts";
 
-const readJsonl = (name) =>
-  readFileSync(`${import.meta.dir}/${name}`, "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-const prompts = readJsonl("prompts.jsonl");
+const prompts = readJsonl(import.meta.dir, "prompts.jsonl");
 
 /** Whole words only, since "depend" is part of its own fix. */
 function spanOf(words, text) {
@@ -35,7 +30,9 @@ function fixes(note, mistake, prompt) {
 
 async function score() {
   const box = sandbox();
-  const replies = new Map(readJsonl("replies.jsonl").map(({ id, reply }) => [id, reply]));
+  const replies = new Map(
+    readJsonl(import.meta.dir, "replies.jsonl").map(({ id, reply }) => [id, reply]),
+  );
   const found = {
     notes: [],
     clear: [],
@@ -69,7 +66,7 @@ async function score() {
 
 const { notes, clear, missed, stillWrong, sizes, unwanted, ...found } =
   await score().finally(removeSandboxes);
-const answers = new Map(readJsonl("card-answers.jsonl"));
+const answers = new Map(readJsonl(import.meta.dir, "card-answers.jsonl"));
 const grades = notes.map(
   ({ wrong, correct }) => grade(answers.get(wrong) ?? "", { wrong, corrects: [correct] }).kind,
 );

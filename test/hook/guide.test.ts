@@ -1,6 +1,7 @@
 import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { told } from "../support/guide.ts";
 import { installed, sandbox } from "../support/sandbox.ts";
 import { makeShellDatabase } from "../support/shell-database.ts";
 import { daysAgo, withNotes } from "../support/transcripts.ts";
@@ -9,20 +10,13 @@ const SCRIPT = { CLAUDE_CODE_ENTRYPOINT: "sdk-cli", CLAUDE_CODE_SESSION_ATTENDED
 const REMINDER =
   "Today's English practice is waiting. Type /drill in Claude Code, or run eng-stats drill";
 
-/** What the registered hook adds to the model's context. */
-async function told(box, event, env) {
-  const { out, err, code } = await box.registered(event, { source: "startup" }, { env });
-  expect([code, err]).toEqual([0, ""]);
-  if (!out) return "";
-  expect(JSON.parse(out).hookSpecificOutput.hookEventName).toBe(event);
-  return JSON.parse(out).hookSpecificOutput.additionalContext;
-}
+const atStartup = (box, env) => told(box, "SessionStart", { source: "startup" }, env);
 const isOff = async (box, env) =>
-  (await told(box, "UserPromptSubmit", env)).includes("English Notes are off");
+  (await told(box, "UserPromptSubmit", {}, env)).includes("English Notes are off");
 
 test("the focus is what progress lists, without the user's sentences", async () => {
   const box = await installed();
-  expect(await told(box, "SessionStart")).toBe("");
+  expect(await atStartup(box)).toBe("");
   await box.say(withNotes({ wrong: "long ago", rule_id: "then-vs-than" }), { at: daysAgo(60) });
   const rules = ["used-to", "to-vs-for", "spelling", "word-choice", "until-vs-by", "make-vs-do"];
   for (const [at] of rules.entries()) {
@@ -32,13 +26,13 @@ test("the focus is what progress lists, without the user's sentences", async () 
       ),
     );
   }
-  const focus = await told(box, "SessionStart");
+  const focus = await atStartup(box);
   expect(focus).toContain(
     (await box.json(["progress"])).study.map(({ rule_id }) => rule_id).join(", "),
   );
   expect(focus).toContain(": used-to, to-vs-for, until-vs-by.");
   expect(focus).not.toContain("secret");
-  expect(await told(box, "SessionStart", SCRIPT)).toBe("");
+  expect(await atStartup(box, SCRIPT)).toBe("");
 });
 
 test.each([
@@ -52,7 +46,7 @@ test.each([
     ids.map((rule_id) => ({ wrong: "w", rule_id, ts })),
   );
   await box.cli(["setup"]);
-  const focus = await told(box, "SessionStart");
+  const focus = await atStartup(box);
   expect(focus).toContain(expected);
   expect(focus.length).toBeLessThanOrEqual(400);
 });
@@ -82,15 +76,15 @@ test("the focus breaks a tie by the latest mistake", async () => {
     chat.turn(withNotes({ wrong: "a", rule_id }), { at: daysAgo(days) });
   }
   await box.hook(chat.end);
-  expect(await told(box, "SessionStart")).toContain(": used-to, to-vs-for, make-vs-do.");
+  expect(await atStartup(box)).toContain(": used-to, to-vs-for, make-vs-do.");
 });
 
 test("with anything wrong it says nothing, and it creates no database", async () => {
   const box = await installed();
   rmSync(box.db);
-  expect([await told(box, "SessionStart"), existsSync(box.db)]).toEqual(["", false]);
+  expect([await atStartup(box), existsSync(box.db)]).toEqual(["", false]);
   box.write(box.db, "not a database at all");
-  expect(await told(box, "SessionStart")).toBe("");
+  expect(await atStartup(box)).toBe("");
   for (const input of ["", "{", "[]"]) {
     expect(await box.registered("UserPromptSubmit", {}, { input })).toEqual({
       out: "",
@@ -158,7 +152,7 @@ test("the day's first conversation shows a reminder, while practice is waiting",
 
   using lock = new Database(box.db);
   lock.run("begin immediate");
-  expect(await told(box, "SessionStart")).toContain("make-vs-do");
+  expect(await atStartup(box)).toContain("make-vs-do");
   lock.run("rollback");
   const together = await Promise.all([reminder(), reminder(), reminder()]);
   expect(together.filter(Boolean)).toEqual([REMINDER]);

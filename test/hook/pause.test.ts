@@ -3,16 +3,12 @@
 import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
 import { mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { told } from "../support/guide.ts";
 import { CLI, installed, sandbox } from "../support/sandbox.ts";
 import { daysAgo, promptLine, replyLine, userLine, withNotes } from "../support/transcripts.ts";
 
 const PAUSES = ".claude/english-notes.pauses.json";
 
-/** What the registered hook adds to the model's context. */
-async function told(box, event, payload = {}, env = {}) {
-  const { out } = await box.registered(event, payload, { env });
-  return out && JSON.parse(out).hookSpecificOutput.additionalContext;
-}
 const isOff = async (box, cwd = box.project) =>
   (await told(box, "UserPromptSubmit", { cwd }, { CLAUDE_PROJECT_DIR: cwd })).includes(
     "English Notes are off",

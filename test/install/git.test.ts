@@ -5,9 +5,6 @@ import { chmodSync, rmSync, symlinkSync } from "node:fs";
 import { installed, lacks, sandbox } from "../support/sandbox.ts";
 import { withNotes } from "../support/transcripts.ts";
 
-const finding = async (box, name) =>
-  JSON.parse((await box.attempt(["doctor", "--json"])).out).find(({ check }) => check === name);
-
 test.skipIf(lacks("git"))(
   "git sees none of our private files, even where .gitignore is a link",
   async () => {
@@ -19,18 +16,18 @@ test.skipIf(lacks("git"))(
     symlinkSync("dotfiles/[claude]", box.path(".claude"));
     await git("git init -q");
     await box.cli(["pause", "--project", "zebra"]);
-    expect((await finding(box, "git")).detail).toMatch(/does not ignore .*pauses.json/);
+    expect((await box.finding("git")).detail).toMatch(/does not ignore .*pauses.json/);
 
     await box.cli(["setup"]);
     await box.say(withNotes("zebra"));
     await box.hook("for the log");
     expect(await box.cli(["setup"])).toStartWith("Nothing to change");
-    expect((await finding(box, "git")).status).toBe("ok");
+    expect((await box.finding("git")).status).toBe("ok");
     expect(await git("git add -A; git ls-files | grep -F english-notes. | grep -v hooks")).toBe(
       "[claude]/english-notes.md\n",
     );
     await git("git add -f */english-notes.db");
-    expect((await finding(box, "git")).detail).toMatch(/git tracks .*english-notes.db/);
+    expect((await box.finding("git")).detail).toMatch(/git tracks .*english-notes.db/);
   },
 );
 
@@ -95,9 +92,9 @@ test.skipIf(lacks("git"))(
   async () => {
     const box = await installed();
     rmSync(box.path(".claude/.gitignore"));
-    expect((await finding(box, "git")).detail).toContain("no .gitignore");
+    expect((await box.finding("git")).detail).toContain("no .gitignore");
     box.write(".claude/settings.json.before-english-notes", "{}");
     await box.run(["sh", "-c", "cd ~/.claude && git init -q && git add -f *.before-english-notes"]);
-    expect((await finding(box, "git")).detail).toMatch(/git tracks .*before-english-notes/);
+    expect((await box.finding("git")).detail).toMatch(/git tracks .*before-english-notes/);
   },
 );

@@ -6,8 +6,6 @@ import { installed, ROOT, sandbox } from "../support/sandbox.ts";
 import { attachmentLine, daysAgo, withNotes } from "../support/transcripts.ts";
 
 const warnings = async (box) => (await box.json(["status"])).warnings.join();
-const finding = async (box, name) =>
-  JSON.parse((await box.attempt(["doctor", "--json"])).out).find(({ check }) => check === name);
 
 async function writeWithNoContract(box, count) {
   const chat = box.session();
@@ -51,7 +49,7 @@ test("one project's settings stop neither status nor setup", async () => {
 test("a company's cached policy is read", async () => {
   const box = await installed();
   box.write(".claude/remote-settings.json", '{"allowManagedHooksOnly":true}');
-  expect(await finding(box, "settings")).toMatchObject({
+  expect(await box.finding("settings")).toMatchObject({
     status: "fail",
     fix: expect.stringContaining("remote-"),
   });
@@ -64,7 +62,7 @@ test("a reworded contract is not an old copy", async () => {
     ".claude/CLAUDE.md",
     readFileSync(`${ROOT}/CLAUDE.md.snippet`, "utf8").replace("makes sense alone", "is clear"),
   );
-  expect((await finding(box, "contract")).status).toBe("ok");
+  expect((await box.finding("contract")).status).toBe("ok");
 });
 
 const SDK = { CLAUDE_CODE_ENTRYPOINT: "sdk-ts", CLAUDE_CODE_SESSION_ATTENDED: "0" };

@@ -1,12 +1,9 @@
 // Scores the drill's judge on answers.jsonl, whose answers and labels are a model's.
 // Usage: bun test/judge/score.ts [--live]. It reads the recorded replies, or asks your own Claude.
-import { readFileSync } from "node:fs";
 import { grade } from "../../bin/cli/study/grading.ts";
 import { askClaude, readRuling } from "../../bin/cli/study/judge.ts";
+import { readJsonl } from "../support/jsonl.ts";
 
-const lines = readFileSync(`${import.meta.dir}/answers.jsonl`, "utf8")
-  .trim()
-  .split("\n");
 const isLive = process.argv.includes("--live");
 
 async function outcomeOf({ wrong, correct, answer, reply }) {
@@ -20,7 +17,7 @@ async function outcomeOf({ wrong, correct, answer, reply }) {
 }
 
 const table = {};
-for (const row of lines.map((line) => JSON.parse(line))) {
+for (const row of readJsonl(import.meta.dir, "answers.jsonl")) {
   table[row.kind] ??= { "stored answer": 0, yes: 0, no: 0, failed: 0 };
   table[row.kind][await outcomeOf(row)]++;
 }

@@ -1,15 +1,10 @@
 // Plays recorded /english conversations through the real hooks. One model taught, and another was
 // the learner and listed its mistakes. A third saw only the marked cards, and answered them.
 // Usage: bun test/practice/score.ts
-import { readFileSync } from "node:fs";
 import { withPlacesMarked, wordChange } from "../../bin/cli/study/clues.ts";
 import { grade } from "../../bin/cli/study/grading.ts";
+import { readJsonl } from "../support/jsonl.ts";
 import { installed, removeSandboxes } from "../support/sandbox.ts";
-
-function readJsonl(name) {
-  const lines = readFileSync(`${import.meta.dir}/${name}`, "utf8").match(/.+/g) ?? [];
-  return lines.map((line) => JSON.parse(line));
-}
 
 async function play(turns) {
   const box = await installed();
@@ -28,9 +23,9 @@ async function play(turns) {
   return { notes: box.notes(), wordsInRate: await box.wordsInRate() };
 }
 
-const turns = readJsonl("turns.jsonl");
+const turns = readJsonl(import.meta.dir, "turns.jsonl");
 const { notes, wordsInRate } = await play(turns).finally(removeSandboxes);
-const mistakes = readJsonl("mistakes.jsonl");
+const mistakes = readJsonl(import.meta.dir, "mistakes.jsonl");
 const isPhrase = ({ rule_id }) => rule_id === "portuguese-word";
 const fixes = ({ wrong, correct }, { text }) =>
   (wrong.includes(text) || text.includes(wrong)) && !` ${correct} `.includes(` ${text} `);
@@ -39,7 +34,7 @@ const invented = notes.filter(
   (note) => !isPhrase(note) && !mistakes.some((one) => fixes(note, one)),
 );
 
-const answers = new Map(readJsonl("card-answers.jsonl"));
+const answers = new Map(readJsonl(import.meta.dir, "card-answers.jsonl"));
 const asked = (note) => withPlacesMarked(wordChange(note));
 const isSolved = (note) =>
   grade(

@@ -185,6 +185,11 @@ export function sandbox(homeName = "home") {
     wordsInRate: async () =>
       (await box.json(["progress"])).months.reduce((sum, { words }) => sum + words, 0),
     wrongs: () => box.notes().map(({ wrong }) => wrong),
+    /** How each stored answer went, oldest first. */
+    results: () => box.sql("select result from answers order by ts").map(({ result }) => result),
+    /** What doctor says of one check. */
+    finding: async (name) =>
+      JSON.parse((await box.attempt(["doctor", "--json"])).out).find(({ check }) => check === name),
     log: () => box.read(".claude/english-notes.log"),
     read: (name) => (existsSync(path(name)) ? readFileSync(path(name), "utf8") : ""),
 

@@ -4,6 +4,7 @@ import { isTeachable } from "#lib/english/rules.ts";
 import { parseRules } from "#lib/english/rules-file.ts";
 import { grade } from "../../bin/cli/study/grading.ts";
 import { isAlreadyRight, readLesson } from "../../bin/cli/study/lessons.ts";
+import { readJsonl } from "../support/jsonl.ts";
 import { ROOT } from "../support/sandbox.ts";
 
 const rules = new Map(
@@ -42,10 +43,7 @@ test.each(teachable)(
 
 // The file has [sentence, answer] pairs from a model that saw only the sentences, shuffled.
 test("95% of the blind answers are accepted", () => {
-  const lines = readFileSync(`${ROOT}/test/fixtures/blind-answers.jsonl`, "utf8")
-    .trim()
-    .split("\n");
-  const blind = new Map(lines.map((line) => JSON.parse(line)));
+  const blind = new Map(readJsonl(ROOT, "test/fixtures/blind-answers.jsonl"));
   const accepted = sentences.filter(
     (sentence) => grade(blind.get(sentence.wrong) ?? "", sentence).kind === "right",
   );
