@@ -72,6 +72,8 @@ export function sandbox(homeName = "home") {
         child.stderr.text(),
         child.exited,
       ]);
+      // Bun 1.3.0 can miss another child's exit if a test calls spawnSync straight after this one's.
+      await Bun.sleep(1);
       return { out, err, code };
     },
 
