@@ -4,7 +4,7 @@ import { MASK, maskBearer, maskShapes } from "./frozen-mask.ts";
 import { isFields, parseJson } from "./text.ts";
 
 /** Most texts have none of these, and need no closer look. */
-const ANY_SIGN = /pass|pwd|senha|secret|segredo|token|key|chave|basic| -[pau]|--user/i;
+const ANY_SIGN = /pass|pwd|senha|secret|segredo|token|key|chave|basic|(?:^| )-[pau]|--user/i;
 
 const PASSWORD = "(?:pass(?:words?|wd|phrase|code)|senha|[_-]pwd|(?:db|[a-z]_)pass)";
 const TOKEN = "(?:secret|segredo|token|(?:api|access|secret|private)[ _-]?key|chave d[ae] api)";
@@ -21,7 +21,8 @@ const TO = " (?:to|as|with|para|pra|como) ";
 const COLON = `["']? *: *`;
 const EQUALS = `["']? *= *`;
 const QUOTE = "[\"'`“]";
-const PROGRAM = String.raw`\b(?:mysql\w*|mariadb|mongo\w*|sshpass|redis-cli|login)\b.{0,200}?`;
+const PROGRAM = String.raw`\b(?:mysql\w*|mariadb|mongo\w*|sshpass|redis-cli|login)\b`;
+const SHORT_FLAG = String.raw`(?<!\S)-p ?`;
 
 /** A file, an address, a variable, an algorithm, a size, a version or a date. */
 const TECHNICAL = [
@@ -45,6 +46,10 @@ const isNoWord: Test = (value) =>
   value.length >= 6 && /[^\p{L}\p{M}'’ !]/u.test(value) && !isTechnical(value);
 const isPassword: Test = (value) =>
   /^\d{4,}$/.test(value) || (isNoWord(value) && /\d|[!@#$%^&*+=]./.test(value));
+const isPort: Test = (value) => /^[\d:]{1,5}(?::\d+)?$/.test(value);
+/** The flag `-p` also takes ports, addresses and folders. */
+const isFlagPassword: Test = (value) => isPassword(value) && !isPort(value) && !/[:/]/.test(value);
+const isMixedCase: Test = (value) => /[a-z]/.test(value) && /[A-Z]/.test(value);
 const isRandom: Test = (value) =>
   isPassword(value) && /^(?=.*\d)(?=.*[a-z])(?:.{16}|(?=.*[A-Z!@#$%^&*]).{8})/.test(value);
 
@@ -61,10 +66,10 @@ const FORMS: [before: string, test: Test][] = [
   [`(?:${TOKEN}|${KEY})(?:${EQUALS}|${COLON}|${OWNER}${IS}|${TO}| )`, isRandom],
   [String.raw`(?<!\S)(?=\S+ (?:is|as|é|como) (?:\w+ ){0,2}${PASSWORD}\b)`, isPassword],
   [`--(?:[a-z]+-)?(?:${PASSWORD}|pass|${TOKEN}) +`, isArgument],
-  [
-    `${PROGRAM} -[pa] ?`,
-    (value): boolean => isArgument(value) && !/^[\d:]{1,5}(?::\d+)?$/.test(value),
-  ],
+  [`${PROGRAM}.{0,200}? -[pa] ?`, (value): boolean => isArgument(value) && !isPort(value)],
+  [`${SHORT_FLAG}(?=.{0,200}?${PROGRAM})`, isFlagPassword],
+  // A correction may quote the flag without its program.
+  [SHORT_FLAG, (value): boolean => isFlagPassword(value) && isMixedCase(value)],
   [String.raw`\bcurl\b.{0,200}? (?:-u|--user)[ =]?["']?[^\s:]{1,64}:`, isSet],
   ["authorization: basic ", isArgument],
 ];
