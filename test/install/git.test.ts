@@ -87,6 +87,21 @@ test.skipIf(lacks("git"))(
   },
 );
 
+test.each([
+  ["a link", "mv .gitignore mine && ln -s mine .gitignore"],
+  ["read-only", "chmod a-w .gitignore"],
+])("setup and doctor warn if .gitignore is %s and no repository is in sight", async (_, change) => {
+  const box = sandbox();
+  box.write(".claude/.gitignore", "todos/\n");
+  await box.run(["sh", "-c", `cd ~/.claude && ${change}`]);
+  expect(await box.cli(["setup"])).toMatch(/warn +git +~\/.claude\/.gitignore is a link/);
+  expect((await box.finding("git")).status).toBe("warn");
+
+  await box.run(["sh", "-c", "cd ~/.claude && rm -f .gitignore"]);
+  await box.cli(["setup"]);
+  expect((await box.finding("git")).status).toBe("ok");
+});
+
 test.skipIf(lacks("git"))(
   "doctor names a copy of settings.json that git can see, and a missing .gitignore",
   async () => {

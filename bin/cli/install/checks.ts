@@ -18,7 +18,7 @@ import { openDatabase } from "#lib/store/database.ts";
 import manifest from "../../../package.json";
 import { hasCorrections } from "../queries/reports.ts";
 import { tilde } from "../terminal.ts";
-import { planIgnore, seenByGit } from "./git.ts";
+import { planIgnore, seenByGit, unusableIgnores } from "./git.ts";
 import { DATABASE_ASSIGNMENT, HOOKS, isOnlyOurs, LOG_HOOK } from "./hooks.ts";
 import { isFolded, isUsersOwn, LINKS, pathOf, works } from "./links.ts";
 import { faultIn, hooksOn, whyBlocked } from "./registration.ts";
@@ -105,6 +105,12 @@ function checkGit(): Finding {
     );
   }
   if (planIgnore().length) return warning("no .gitignore covers your private files", RUN_SETUP);
+  const [unusable] = unusableIgnores();
+  if (unusable) {
+    const risk = "a bare repository, such as yadm's, can take your private files";
+    const fix = `make it a normal, writable file, then ${RUN_SETUP}`;
+    return warning(`${tilde(unusable)} is a link or read-only, so ${risk}`, fix);
+  }
   return ok("sees none of your private files");
 }
 

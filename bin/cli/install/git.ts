@@ -57,6 +57,12 @@ export function planIgnore(): Change[] {
   return [...lists].flatMap(([path, lines]) => addLines(path, lines, PURPOSE));
 }
 
+/** Each .gitignore that cannot take our lines, and has no repository around it that can. */
+export function unusableIgnores(): string[] {
+  const uncovered = [...privatePatterns().keys()].filter((folder) => !ignoreListFor(folder));
+  return uncovered.map((folder) => join(folder, ".gitignore"));
+}
+
 /** The list's patterns start from `base`. Git does not read a .gitignore that is a link. */
 function ignoreListFor(folder: string): { path: string; base: string } | undefined {
   const gitignore = join(folder, ".gitignore");
