@@ -1,7 +1,7 @@
 // Rows as a table. In a pipe it is plain and uncut. On a terminal it has bars, and sentences are
 // stacked.
 import { markChanges } from "./diff.ts";
-import { onTerminal, paint, plain, print, say, terminalWidth } from "./terminal.ts";
+import { inColor, onTerminal, paint, plain, print, say, terminalWidth } from "./terminal.ts";
 
 export type Row = Record<string, unknown>;
 
@@ -23,9 +23,14 @@ export const ID: Column = { name: "id" };
 export const EXPLANATION: Column = { name: "explanation", lead: "    " };
 export const COUNTS: Column[] = [{ name: "notes", bar: true }, { name: "calques" }];
 export const SENTENCES: Column[] = [
-  { name: "wrong", lead: "  - ", text: (row) => markChanges(row.wrong, row.correct)[0] },
-  { name: "correct", lead: "  + ", text: (row) => markChanges(row.wrong, row.correct)[1] },
+  { name: "wrong", lead: "  - ", text: (row) => sidesOf(row)[0] },
+  { name: "correct", lead: "  + ", text: (row) => sidesOf(row)[1] },
 ];
+
+/** Only colour can show the changed words. */
+function sidesOf({ wrong, correct }: Row): [string, string] {
+  return inColor() ? markChanges(wrong, correct) : [plain(wrong), plain(correct)];
+}
 
 const GAP = "  ";
 /** In a pipe, a wider cell sticks out instead of padding every other row. */
@@ -50,9 +55,8 @@ export function printTable(columns: Column[], rows: Row[]): void {
 function fill(column: Column, rows: Row[]): Filled {
   const { name, text = (row: Row): string => plain(row[name]) } = column;
   const cells = rows.map(text);
-  const widths = cells
-    .map((cell) => Bun.stringWidth(cell))
-    .filter((width) => onTerminal() || width <= WIDEST_PADDED);
+  const widest = onTerminal() ? Infinity : WIDEST_PADDED;
+  const widths = cells.map((cell) => Bun.stringWidth(cell)).filter((width) => width <= widest);
   const width = widths.reduce((a, b) => Math.max(a, b), name.length);
   return { ...column, cells, isNumeric: typeof rows[0]?.[name] === "number", width };
 }
