@@ -4,7 +4,7 @@ import { MASK, maskBearer, maskShapes } from "./frozen-mask.ts";
 import { isFields, parseJson } from "./text.ts";
 
 /** Most texts have none of these, and need no closer look. */
-const ANY_SIGN = /pass|pwd|senha|secret|segredo|token|key|chave|basic|(?:^| )-[pau]|--user/i;
+const ANY_SIGN = /pass|pwd|senha|secret|segredo|token|key|chave|basic|(?:^|\s)-[pau]|--user/i;
 
 const PASSWORD = "(?:pass(?:words?|wd|phrase|code)|senha|[_-]pwd|(?:db|[a-z]_)pass)";
 const TOKEN = "(?:secret|segredo|token|(?:api|access|secret|private)[ _-]?key|chave d[ae] api)";

@@ -24,6 +24,7 @@ test.each([
   ["mysql -u root -pKx7mq2 not work", "mysql -u root -p[secret] not work"],
   ["I pass -p hunter22 to mysql", "I pass -p [secret] to mysql"],
   ["with -p Kx7mq2! it not connect", "with -p [secret] it not connect"],
+  ["I run it with\n-p Kx7mq2 and fail", "I run it with\n-p [secret] and fail"],
   ["-pKx7mq2 not work", "-p[secret] not work"],
   ["I use -p 3306:3306 for run mysql"],
   ["docker run -p 127.0.0.1:3306:3306 mysql"],
