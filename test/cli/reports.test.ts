@@ -246,8 +246,7 @@ test("--rule, --since today and --since 2w filter the reports", async () => {
   await box.say(withNotes("old"), { at: daysAgo(15) });
   await box.say(withNotes("newer"), { at: daysAgo(13) });
   await box.say(withNotes({ wrong: "today", rule_id: "used-to" }));
-  const recent = async (...flags) =>
-    (await box.json(["recent", ...flags])).map(({ wrong }) => wrong);
+  const recent = (...flags) => wrongs(box, ["recent", ...flags]);
   expect(await recent("--since", "today")).toEqual(["today"]);
   expect(await recent("--since", "2w", "--until", "today")).toEqual(["today", "newer"]);
   expect(await recent("--rule", "make-vs-do")).toEqual(["newer", "old"]);

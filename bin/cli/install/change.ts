@@ -70,12 +70,15 @@ export function makeFolder(path: string, undo: DisposableStack): void {
   undo.defer(() => rmdirSync(path));
 }
 
+/** Where a link points, even if nothing is there. */
+export function linkTarget(path: string): string {
+  return resolve(realpathSync(dirname(path)), readlinkSync(path));
+}
+
 /** The file at the end of any chain of links, even if it does not exist yet. */
 function finalTarget(path: string, hops = 0): string {
   if (hops > 40) throw new Error(`${path}: too many levels of symbolic links`);
-  return isLink(path)
-    ? finalTarget(resolve(realpathSync(dirname(path)), readlinkSync(path)), hops + 1)
-    : path;
+  return isLink(path) ? finalTarget(linkTarget(path), hops + 1) : path;
 }
 
 /** Follows links, and keeps the file's mode. */

@@ -11,11 +11,11 @@ import {
   unlinkSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { PANE_FOLDER } from "#lib/claude/client.ts";
 import { absolutePath, configDir, home, PACKAGE_ROOT, readIfPresent } from "#lib/files.ts";
 import { tilde } from "../terminal.ts";
-import { type Change, isLink, makeFolder } from "./change.ts";
+import { type Change, isLink, linkTarget, makeFolder } from "./change.ts";
 import { repositoryAround } from "./git.ts";
 
 interface Link {
@@ -110,7 +110,7 @@ export function isUsersOwn(link: Link): boolean {
 function rootOf(link: Link): string | undefined {
   const path = pathOf(link);
   if (!isLink(path)) return undefined;
-  const target = resolve(realpathSync(dirname(path)), readlinkSync(path));
+  const target = linkTarget(path);
   const ending =
     [link.inHome, link.inPackage].find((ending) => target.endsWith(`/${ending}`)) ?? "";
   return target.slice(0, target.length - ending.length);
