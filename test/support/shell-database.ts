@@ -2,6 +2,7 @@
 import { Database } from "bun:sqlite";
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
+import { transact } from "#lib/store/sql.ts";
 
 const SCHEMA = `
 pragma journal_mode = wal;
@@ -28,7 +29,7 @@ export function makeShellDatabase(path, rows) {
   mkdirSync(dirname(path), { recursive: true });
   const db = new Database(path);
   db.run(SCHEMA);
-  db.transaction(() => {
+  transact(db, () => {
     for (const given of rows) {
       const row = {
         ts: "2026-02-01 01:00:00",
@@ -42,6 +43,6 @@ export function makeShellDatabase(path, rows) {
         `insert into notes (${Object.keys(row)}) values (${Object.keys(row).map(() => "?")})`,
       ).run(...Object.values(row));
     }
-  })();
+  });
   db.close();
 }
