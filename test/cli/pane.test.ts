@@ -57,9 +57,8 @@ test("it closes when it loses the keys, and takes the judge's process with it", 
   await client.children[0].child.exited;
   expect([client.isOpen(), box.results()]).toEqual([false, []]);
   // With no init process, a killed orphan stays as a zombie.
-  const state = () =>
-    Bun.spawnSync(["ps", "-o", "stat=", "-p", box.read("judge-pid").trim()]).stdout.toString();
-  await client.until(() => /^\s*(?:Z|$)/.test(state()));
+  const state = () => box.run(["ps", "-o", "stat=", "-p", box.read("judge-pid").trim()]);
+  await client.until(async () => /^\s*(?:Z|$)/.test((await state()).out));
 });
 
 test("the user's own /drill stays theirs", async () => {

@@ -91,7 +91,7 @@ export async function startClient(box, { commands = [], holdsProcesses = true } 
       .join("\n");
   const field = () => draw().find(({ type }) => type === "Input");
   async function until(isDone) {
-    for (let tries = 0; !isDone(); tries++) {
+    for (let tries = 0; !(await isDone()); tries++) {
       if (tries > 2000) throw new Error(`the pane stayed at:\n${screen()}`);
       await Bun.sleep(10);
     }
