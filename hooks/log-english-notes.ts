@@ -4,12 +4,7 @@ import { readPayload } from "./lib/claude/payload.ts";
 import { causeOf, log } from "./lib/files.ts";
 
 try {
-  const payload = await readPayload();
-  capture(payload);
-  if (payload.event === "SessionEnd") {
-    const { renewBackup } = await import("./lib/store/backup.ts");
-    renewBackup();
-  }
+  capture(await readPayload());
 } catch (error) {
   log("error", causeOf(error));
 }

@@ -13,6 +13,9 @@ $batch
 EOF
 fi
 
+# A project may set this for its own code.
+unset BUN_OPTIONS
+
 # mise and asdf keep each version in its own folder, and an upgrade can delete the one that ran setup.
 for bun in "${ASDF_DATA_DIR:-$HOME/.asdf}"/installs/bun/*/bin/bun \
   "${MISE_DATA_DIR:-$HOME/.local/share/mise}"/installs/bun/*/bin/bun; do

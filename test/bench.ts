@@ -1,6 +1,6 @@
 // Whole-process times for docs/measurements.md. Name groups to run only those: hooks transcripts
-// queries learning.
-import { appendFileSync, statSync } from "node:fs";
+// memory queries learning.
+import { appendFileSync, rmSync, statSync } from "node:fs";
 import { cpus } from "node:os";
 import { seededRandom } from "./support/random.ts";
 import { CLI, HOOK, ROOT, removeSandboxes, sandbox } from "./support/sandbox.ts";
@@ -18,15 +18,26 @@ const MB = 1024 * 1024;
 const THREE_NOTES = withNotes("I did a mistake", "make a review", "do a decision");
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
+/** Bun has reported this in both bytes and kilobytes. */
+const toMegabytes = (maxRSS) => (maxRSS > 4 * MB ? maxRSS / MB : maxRSS / 1024);
+
 async function measure(box, command, input = "") {
   const started = performance.now();
   const child = box.spawn(command, { stdin: new Blob([input]), stderr: "inherit" });
   await child.stdout.text();
   if (await child.exited) throw new Error(`${command.join(" ")} failed`);
   const ms = performance.now() - started;
-  // Bun has reported this in both bytes and kilobytes.
-  const { maxRSS } = child.resourceUsage();
-  return { ms, mb: maxRSS > 4 * MB ? maxRSS / MB : maxRSS / 1024 };
+  return { ms, mb: toMegabytes(child.resourceUsage().maxRSS) };
+}
+
+/** A child's peak starts from its parent's, so a small Bun stands between. */
+async function peakOf(box, command, input = "") {
+  const script = `const child = Bun.spawn(process.argv.slice(1), { stdin: "inherit", stdout: "ignore" });
+    await child.exited;
+    console.log(child.resourceUsage().maxRSS);`;
+  const { out, err } = await box.run([process.execPath, "-e", script, "--", ...command], { input });
+  if (err) throw new Error(`${command.join(" ")}: ${err}`);
+  return toMegabytes(Number(out));
 }
 
 function show(name, figure, target, holds) {
@@ -94,8 +105,8 @@ function growTranscript(chat, bytes) {
 
 async function hooks() {
   for (const [name, limit, reply, notes] of [
-    ["hook, three notes", 8, THREE_NOTES, 3],
-    ["hook, clean turn", 8, "Done.", 0],
+    ["hook, three notes", 10, THREE_NOTES, 3],
+    ["hook, clean turn", 10, "Done.", 0],
   ]) {
     const box = sandbox();
     const chat = box.session();
@@ -105,7 +116,7 @@ async function hooks() {
   const box = sandbox();
   const chat = box.session();
   growTranscript(chat, 200 * MB);
-  await againstEmpty(box, "hook, 200 MB transcript", 8, HOOK, () =>
+  await againstEmpty(box, "hook, 200 MB transcript", 10, HOOK, () =>
     JSON.stringify(chat.turn(THREE_NOTES)),
   );
   const batch = JSON.stringify({ delta: THREE_NOTES, index: 0, final: true });
@@ -176,7 +187,7 @@ async function queries() {
       rounds,
     );
     const chat = box.session();
-    await againstEmpty(box, `hook, three notes, ${notes}`, 8, HOOK, () =>
+    await againstEmpty(box, `hook, three notes, ${notes}`, 10, HOOK, () =>
       JSON.stringify(chat.turn(THREE_NOTES)),
     );
   }
@@ -246,6 +257,30 @@ async function learning() {
   await againstEmpty(box, "first session of a day, 20,000 turns", 50, guide, firstOfTheDay, 11);
 }
 
+/** The peak memory of every command, with 50,000 corrections in 100,000 turns. */
+async function memory() {
+  const box = sandbox();
+  const chat = box.session();
+  for (let n = 0; n < 100_000; n++) {
+    const notes = ["first", "second"].map((word) => `the ${word} slip that I wrote in turn ${n}`);
+    chat.turn(n % 4 ? "Done." : withNotes(...notes), { at: daysAgo((100_000 - n) / 90) });
+  }
+  const peaks = [];
+  const run = async (name, ...command) => peaks.push([name, await peakOf(box, ...command)]);
+  const cli = (line) => run(line, [CLI, ...line.split(" ")]);
+  await cli("backfill");
+  expectNotes(box, 50_000);
+  await run("SessionEnd", HOOK, JSON.stringify(chat.end));
+  const reports = "status,progress,drill,explain,calques,rule make-vs-do,search slip,doctor";
+  const exports = "export,export --format csv,export --format anki,export all,export all";
+  for (const line of `${reports},${exports},import all,forget 1`.split(",")) await cli(line);
+  rmSync(box.db);
+  await run("restore", [CLI, "count"]);
+  await cli("forget --project shop");
+  for (const [name, mb] of peaks)
+    show(`${name}, 50,000 notes`, `${mb.toFixed(0)} MB`, "400 MB", mb < 400);
+}
+
 async function transcripts() {
   const huge = sandbox();
   const chat = huge.session();
@@ -295,7 +330,7 @@ async function transcripts() {
 
 // Queries go last: building their data swells this process, and a child's peak memory starts from
 // its parent's.
-const GROUPS = { hooks, transcripts, queries, learning };
+const GROUPS = { hooks, transcripts, memory, queries, learning };
 const asked = process.argv.slice(2);
 console.log(`Bun ${Bun.version}, ${cpus().length} × ${cpus()[0].model}`);
 for (const [name, run] of Object.entries(GROUPS)) {

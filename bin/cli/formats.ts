@@ -17,12 +17,13 @@ import {
 import { localTime } from "#lib/time.ts";
 import type { Pair } from "#lib/turn.ts";
 import {
+  addToInbox,
+  countRecords,
   type ExportRecord,
   eachRecord,
   isCount,
   isTime,
   RECORDS,
-  takeSnapshot,
 } from "./queries/records.ts";
 import { eachCorrection } from "./queries/reports.ts";
 import { loadCards, partsOf } from "./study/cards.ts";
@@ -31,58 +32,66 @@ import { plain, toJson } from "./terminal.ts";
 const HEADER = { format: "english-notes", version: 3 };
 
 export function* writeJsonl(db: Database): Iterable<string> {
-  yield `${toJson({ ...HEADER, records: takeSnapshot(db) })}\n`;
+  yield `${toJson({ ...HEADER, records: countRecords(db) })}\n`;
   for (const record of eachRecord(db)) yield `${toJson(record)}\n`;
 }
 
-interface Export {
-  records: ExportRecord[];
-  /** How many more its header promised. Undefined until there is a header. */
-  missing?: number;
-}
+/** A history of 50,000 mistakes has about 60. */
+const MOST_MEGABYTES = 500;
 
-/** Throws at the first bad line, and names it. */
-export function readJsonl(bytes: Buffer): Export {
-  const read: Export = { records: [] };
+/**
+ * Adds an export's records to the inbox, or throws at its first bad line. Returns how many more its
+ * header promised, or nothing if it is empty.
+ */
+export async function readJsonl(file: Blob, inbox: Database): Promise<number | undefined> {
+  let missing: number | undefined;
   let number = 0;
-  for (const line of readLines([bytes])) {
+  for await (const line of linesOf(file)) {
     number++;
-    addLine(read, line, number);
+    try {
+      missing = addLine(inbox, line, missing);
+    } catch (error) {
+      const mayBeCut = !line.terminated && !line.tooLong && missing !== undefined;
+      const hint = mayBeCut ? " (the file may be cut short)" : "";
+      throw new Error(`line ${number}: ${causeOf(error)}${hint}`);
+    }
   }
-  return read;
+  return missing;
 }
 
-function addLine(read: Export, line: Line, number: number): void {
-  try {
-    addValue(read, parseLine(line));
-  } catch (error) {
-    const mayBeCut = !line.terminated && read.missing !== undefined;
-    const hint = mayBeCut ? " (the file may be cut short)" : "";
-    throw new Error(`line ${number}: ${causeOf(error)}${hint}`);
+async function* linesOf(file: Blob): AsyncIterable<Line> {
+  let size = 0;
+  let unfinished: Line | undefined;
+  for await (const chunk of file.stream()) {
+    size += chunk.length;
+    if (size > MOST_MEGABYTES * 1e6) throw new Error(`over ${MOST_MEGABYTES} MB, which is too big`);
+    const bytes = Buffer.concat(unfinished ? [unfinished.bytes, chunk] : [chunk]);
+    for (const line of readLines([bytes])) {
+      unfinished = line.terminated || line.tooLong ? undefined : line;
+      if (!unfinished) yield line;
+    }
   }
+  if (unfinished) yield unfinished;
 }
 
-function addValue(read: Export, value: unknown): void {
-  if (value === undefined) return;
-  // Exports can be joined end to end.
-  if (read.missing === undefined || isHeader(value)) {
-    read.missing = (read.missing ?? 0) + recordsAfter(value);
-  } else {
-    read.records.push(checkRecord(value));
-    read.missing = Math.max(0, read.missing - 1);
-  }
-}
-
-/** Undefined for a blank line. */
-function parseLine({ bytes, tooLong }: Line): unknown {
-  if (tooLong) throw new Error(`over ${MAX_LINE_BYTES} bytes long`);
-  if (!isUtf8(bytes)) {
-    throw new Error("not UTF-8; import takes only the JSON export, saved as UTF-8");
-  }
-  const json = bytes.toString().trim();
+/** `missing` is how many records are still to come. It is undefined until there is a header. */
+function addLine(inbox: Database, line: Line, missing?: number): number | undefined {
+  const json = toText(line);
+  if (!json) return missing;
   const value = parseJson(json);
-  if (!json || value !== undefined) return value;
-  throw new Error("not JSON; import takes only the JSON export, not CSV or Anki files");
+  if (value === undefined) {
+    throw new Error("not JSON; import takes only the JSON export, not CSV or Anki files");
+  }
+  // Exports can be joined end to end.
+  if (missing === undefined || isHeader(value)) return (missing ?? 0) + recordsAfter(value);
+  addToInbox(inbox, checkRecord(value).type, json);
+  return Math.max(0, missing - 1);
+}
+
+function toText({ bytes, tooLong }: Line): string {
+  if (tooLong) throw new Error(`over ${MAX_LINE_BYTES} bytes long`);
+  if (isUtf8(bytes)) return bytes.toString().trim();
+  throw new Error("not UTF-8; import takes only the JSON export, saved as UTF-8");
 }
 
 const isHeader = (value: unknown): value is Fields =>

@@ -1,11 +1,9 @@
 // Opens the user's stored history for a command.
-import { existsSync } from "node:fs";
-import { causeOf, databasePath } from "#lib/files.ts";
+import { causeOf } from "#lib/files.ts";
 import { openDatabase, openIfPresent } from "#lib/store/database.ts";
 import { pendingFiles, storePending } from "#lib/store/pending.ts";
-import { type Database, waitForLocks } from "#lib/store/sql.ts";
-import { wipeTraces } from "./queries/traces.ts";
-import { warn } from "./terminal.ts";
+import { type Database, readState, waitForLocks, writeState } from "#lib/store/sql.ts";
+import { onTerminal, warn } from "./terminal.ts";
 
 export const NO_DATA_YET =
   "No mistakes stored yet. Write to Claude Code in English, or run eng-stats backfill. eng-stats doctor checks the setup.";
@@ -13,25 +11,26 @@ export const NO_DATA_YET =
 /** An import can hold the lock for long, and a person would rather wait than lose an answer. */
 const PATIENCE_MS = 60_000;
 
-/**
- * Also finishes the work that an earlier run left. Creates the file only if there is something to
- * store.
- */
-export function openHistory({ create = false, wipe = true } = {}): Database {
-  const mustCreate = !existsSync(databasePath()) && (create || pendingFiles().length > 0);
-  const db = (mustCreate ? openDatabase : openIfPresent)({ waitMs: PATIENCE_MS });
-  // Wait only briefly for the next two steps. A later command can do them.
+/** Creates the file only if there is something to store. A screen is one that a person reads. */
+export function openHistory({ create = false, isScreen = onTerminal() } = {}): Database {
+  const open = create || pendingFiles().length ? openDatabase : openIfPresent;
+  const db = open(PATIENCE_MS);
+  // Wait only briefly for this. A later command can do it.
   waitForLocks(db);
   try {
     storePending(db);
   } catch (error) {
     warn(`some mistakes are still waiting to be stored: ${causeOf(error)}`);
   }
-  try {
-    if (wipe) wipeTraces(db);
-  } catch (error) {
-    warn(causeOf(error));
-  }
   waitForLocks(db, PATIENCE_MS);
+  const news = isScreen && newsOfRestore(db);
+  if (news) warn(`${news}. For the mistakes since then, run eng-stats backfill`);
   return db;
+}
+
+/** It is given only once. */
+export function newsOfRestore(db: Database): string | undefined {
+  const day = readState(db, "restored");
+  if (!day || !writeState(db, "restored", "")) return undefined;
+  return `the database was lost, so it was restored from the backup of ${day}`;
 }

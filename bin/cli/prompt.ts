@@ -6,6 +6,8 @@ import { inPane, say, write } from "./terminal.ts";
 export interface Prompt extends Disposable {
   /** Undefined after Ctrl-C or the end of input. */
   ask: () => Promise<string | undefined>;
+  /** The same, with nothing printed. */
+  nextLine: () => Promise<string | undefined>;
   /** Ctrl-C ends only this work. What the user types meanwhile is dropped. */
   waitFor: <Result>(work: (stop: AbortSignal) => Promise<Result>) => Promise<Result>;
   /** Whether any line has come. */
@@ -45,9 +47,7 @@ export function openPrompt(): Prompt {
   const dropUnfinishedLine = (): void => {
     if (isOpen && reader.line) reader.write(null, { ctrl: true, name: "u" });
   };
-  const ask = async (): Promise<string | undefined> => {
-    // An unfinished line tells the pane that we wait.
-    if (!terminal) write(inPane() ? "> " : ">\n");
+  const nextLine = async (): Promise<string | undefined> => {
     if (lines.length || !isOpen) return lines.shift();
     if (terminal) reader.prompt();
     await new Promise<void>((resolve) => {
@@ -60,6 +60,11 @@ export function openPrompt(): Prompt {
       dropUnfinishedLine();
     }
     return lines.shift();
+  };
+  const ask = (): Promise<string | undefined> => {
+    // An unfinished line tells the pane that we wait.
+    if (!terminal) write(inPane() ? "> " : ">\n");
+    return nextLine();
   };
   // Dying at once would leave the work's process behind.
   const abortAndExit = (): void => {
@@ -77,7 +82,13 @@ export function openPrompt(): Prompt {
     dropUnfinishedLine();
     return result;
   };
-  return { ask, waitFor, hasHeard: () => hasHeard, [Symbol.dispose]: () => reader.close() };
+  return {
+    ask,
+    nextLine,
+    waitFor,
+    hasHeard: () => hasHeard,
+    [Symbol.dispose]: () => reader.close(),
+  };
 }
 
 export async function confirm(prompt: Prompt, question: string): Promise<boolean> {

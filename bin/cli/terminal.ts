@@ -50,7 +50,7 @@ export function shellWord(text: unknown): string {
 /**
  * Returns false once the reader has gone, as after `| head`. console.log would hide a full disk.
  */
-export function write(text: string, fd = 1): boolean {
+export function write(text: string | Buffer, fd = 1): boolean {
   let rest = Buffer.from(text);
   while (rest.length) {
     try {

@@ -6,6 +6,7 @@ import { logGaps, readTurns } from "./claude/transcript.ts";
 import { mayHoldNotes } from "./english/comment.ts";
 import { causeOf, codeOf, log } from "./files.ts";
 import { openGate } from "./gate.ts";
+import { renewBackup } from "./store/backup.ts";
 import { openDatabase } from "./store/database.ts";
 import { setAside, storePending } from "./store/pending.ts";
 import { transact } from "./store/sql.ts";
@@ -15,8 +16,9 @@ import type { SeenTurn, Turn } from "./turn.ts";
 
 /** Claude Code may allow a SessionEnd hook only 1.5 s in all. */
 const SESSION_END_WAIT_MS = 900;
+const BACKUP_WAIT_MS = 100;
 
-/** Throws only if the payload is unusable, or the turn could be neither stored nor set aside. */
+/** Throws if the payload is unusable, the turn cannot even be set aside, or the backup fails. */
 export function capture(payload: Payload): void {
   const { event, transcript, promptId } = payload;
   if (!transcript && !promptId) throw new Error("the payload names no turn and no transcript");
@@ -24,7 +26,7 @@ export function capture(payload: Payload): void {
   if (event === "SubagentStop") return;
   let turns: Turn[] | undefined;
   try {
-    using db = openDatabase(event === "SessionEnd" ? { waitMs: SESSION_END_WAIT_MS } : {});
+    using db = openDatabase(event === "SessionEnd" ? SESSION_END_WAIT_MS : undefined);
     const cursor = loadCursor(db, transcript) ?? newCursor();
     const found = gatherTurns(payload, cursor);
     turns = found;
@@ -37,7 +39,11 @@ export function capture(payload: Payload): void {
   } catch (error) {
     log("error", `could not store the turn, so it is set aside: ${causeOf(error)}`);
     setAside(turns ?? gatherTurns(payload, newCursor()));
+    return;
   }
+  if (event !== "SessionEnd") return;
+  using db = openDatabase(BACKUP_WAIT_MS);
+  renewBackup(db);
 }
 
 /** The turns that the transcript has gained, and the one that just stopped. */

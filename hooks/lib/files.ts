@@ -3,8 +3,12 @@
 import {
   appendFileSync,
   chmodSync,
+  closeSync,
   existsSync,
+  fsyncSync,
+  lstatSync,
   mkdirSync,
+  openSync,
   readFileSync,
   renameSync,
   rmSync,
@@ -35,6 +39,13 @@ export const pausesPath = (): string => absolutePath("~/.claude/english-notes.pa
 export const pausedTurnsPath = (): string => absolutePath("~/.claude/english-notes.paused-turns");
 export const transcriptsFolder = (): string => join(configDir(), "projects");
 
+/** Setup saves a file of the user's under this ending, before it edits that file. */
+export const COPY_ENDING = ".before-english-notes";
+
+export const isLink = (path: string): boolean =>
+  existsSync(`${dirname(path)}/.`) &&
+  lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
+
 export const readIfPresent = (path: string, encoding: BufferEncoding = "utf8"): string =>
   existsSync(path) ? readFileSync(path, encoding) : "";
 
@@ -47,19 +58,27 @@ export function setMode(path: string, mode: number): void {
 }
 
 /** Writes a file in one step, so that nobody ever sees half of it. */
-export function replaceFile(path: string, content: string | Buffer, mode = 0o600): void {
+export function replaceFile(path: string, pieces: Iterable<string | Buffer>, mode = 0o600): void {
   const draft = `${path}.${process.pid}.draft`;
+  const file = openSync(draft, "w", 0o600);
   try {
-    writeFileSync(draft, content, { mode: 0o600, flush: true });
+    for (const piece of pieces) appendFileSync(file, piece);
+    fsyncSync(file);
     setMode(draft, mode);
     renameSync(draft, path);
   } finally {
+    closeSync(file);
     rmSync(draft, { force: true });
   }
 }
 
-export const causeOf = (error: unknown): string =>
+export const messageOf = (error: unknown): string =>
   error instanceof Error ? error.message : String(error);
+
+export const causeOf = (error: unknown): string =>
+  isDamage(error) ? `${messageOf(error)}; run eng-stats doctor` : messageOf(error);
+
+export const isDamage = (error: unknown): boolean => /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error));
 
 /** Such as ENOENT or SQLITE_BUSY. Empty if the error has none. */
 export const codeOf = (error: unknown): string =>

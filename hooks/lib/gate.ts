@@ -3,7 +3,7 @@ import { placesOf } from "./claude/folders.ts";
 import { readNotes } from "./english/notes.ts";
 import { loadRules, type Rules } from "./english/rules.ts";
 import { pauseChecker } from "./pauses.ts";
-import { seal } from "./store/identity.ts";
+import { toCorrection } from "./store/identity.ts";
 import type { SeenTurn, Turn } from "./turn.ts";
 
 /** The gate gives a turn with its notes read, or nothing if the turn must stay out. */
@@ -21,7 +21,7 @@ export function openGate(start: string | null = null): Gate {
 
     if (replies.length) rules ??= loadRules();
     const { notes, judgements } = readNotes(replies, rules ?? new Map());
-    const corrections = notes.flatMap((note) => seal(prompt, note) ?? []);
+    const corrections = notes.map((note) => toCorrection(prompt, note));
     // If Claude never came to its notes, we do not know that the prompt was clean.
     if (cutOff && !planned && !corrections.length && !judgements.length) return undefined;
     return {

@@ -84,7 +84,7 @@ function isPausedHere({ cwd, transcript }: Payload): boolean {
 /** A fault in the database must not cost the notice that the notes are off. */
 function readToday(mayRemind: boolean): { focus?: string; reminder?: string } {
   try {
-    using db = openIfPresent({ waitMs: LOCK_WAIT_MS });
+    using db = openIfPresent(LOCK_WAIT_MS);
     return { focus: focusText(db), reminder: mayRemind ? dailyReminder(db) : undefined };
   } catch (error) {
     log("error", causeOf(error));

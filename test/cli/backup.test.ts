@@ -1,62 +1,14 @@
-// The backup that the hook keeps, and `export FILE`.
-
+// The backup: when it is renewed, what never replaces it, and how it comes back.
+import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-  utimesSync,
-} from "node:fs";
-import { ROOT, sandbox } from "../support/sandbox.ts";
-import { daysAgo, withNotes } from "../support/transcripts.ts";
-
-test("export FILE keeps what the file held, through a link, for the user alone", async () => {
-  const [box, fresh] = [sandbox(), sandbox()];
-  box.write("real.jsonl", "");
-  symlinkSync("real.jsonl", box.path("mine.jsonl"));
-  await box.say(withNotes("precious"));
-  await fresh.say(withNotes("newer"));
-  for (const machine of [box, fresh]) await machine.cli(["export", box.path("mine.jsonl")]);
-  expect([box.read("real.jsonl"), fresh.wrongs()]).toEqual([
-    await fresh.cli(["export"]),
-    ["newer", "precious"],
-  ]);
-  expect(statSync(box.path("real.jsonl")).mode & 0o777).toBe(0o600);
-  expect(lstatSync(box.path("mine.jsonl")).isSymbolicLink()).toBe(true);
-
-  const before = box.read("real.jsonl");
-  box.write(box.db, "not a database ".repeat(500));
-  expect([(await box.attempt(["export", "~/mine.jsonl"])).code, box.read("real.jsonl")]).toEqual([
-    1,
-    before,
-  ]);
-});
-
-test.each([
-  [["~/letter.txt"], 1, "Move it away, or choose another name"],
-  [["~/.claude"], 1, "is not a file"],
-  [["/dev/stdout"], 1, "give no name"],
-  [["~/usb.jsonl"], 1, "a link to nothing"],
-  [["~/no/mine.jsonl"], 1, "no such folder"],
-  [["~/letter.txt", "--format", "csv"], 2, "only to stdout"],
-])("export %j is refused", async (args, code, message) => {
-  const box = sandbox();
-  box.write("letter.txt", "Dear all\n");
-  symlinkSync("/unmounted/mine.jsonl", box.path("usb.jsonl"));
-  expect(await box.attempt(["export", ...args])).toMatchObject({
-    code,
-    err: expect.stringContaining(message),
-  });
-  expect(box.read("letter.txt")).toBe("Dear all\n");
-});
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
+import { CLI, ROOT, sandbox } from "../support/sandbox.ts";
+import { makeShellDatabase } from "../support/shell-database.ts";
+import { bullet, correction, daysAgo, withNotes } from "../support/transcripts.ts";
 
 const backupOf = (box) => `${box.db}-backup`;
 const inBackup = (box) => readFileSync(backupOf(box), "latin1");
-const makeOld = (box) => utimesSync(backupOf(box), daysAgo(8), daysAgo(8));
+const makeOld = (box, days = 1) => utimesSync(backupOf(box), daysAgo(days), daysAgo(days));
 
 /** A conversation from its first turn to its end. Its transcript is then deleted. */
 async function converse(box, ...wrongs) {
@@ -73,9 +25,8 @@ async function applyFix(box, name) {
   expect(await box.run(["sh", "-ec", commands.join("\n")], { env })).toMatchObject({ code: 0 });
 }
 
-test("the first copy comes when a conversation that stored something ends, and the next a week later", async () => {
+test("the first copy comes when a conversation ends, and the next on another day", async () => {
   const box = sandbox();
-  await converse(box);
   await box.say(withNotes("first"));
   expect(existsSync(backupOf(box))).toBe(false);
   await converse(box);
@@ -84,11 +35,139 @@ test("the first copy comes when a conversation that stored something ends, and t
     0o600,
   ]);
   await converse(box, "second");
-  makeOld(box);
-  await box.say("Done.");
   expect(inBackup(box)).not.toContain("second");
+  makeOld(box);
   await converse(box);
   expect(inBackup(box)).toContain("second");
+  expect(readdirSync(box.path(".claude")).filter((name) => name.includes(".db"))).toHaveLength(2);
+});
+
+test.each([
+  ["is dated in the future", (box) => makeOld(box, -400)],
+  ["is empty", (box) => box.write(backupOf(box), "")],
+  ["is damaged", (box) => box.write(backupOf(box), "junk".repeat(999))],
+])("a backup that %s is replaced, and does not block forget", async (_, spoil) => {
+  const box = sandbox();
+  await converse(box, "zebra", "precious");
+  spoil(box);
+  await converse(box, "newer");
+  expect(inBackup(box)).toContain("newer");
+  spoil(box);
+  await box.cli(["forget", "1"]);
+  expect(box.filesWith("zebra")).toEqual([]);
+});
+
+test("the day's first drill renews it, since a conversation may never end", async () => {
+  const box = sandbox();
+  await converse(box, "first");
+  await box.say(withNotes("second"));
+  makeOld(box, 9);
+  expect((await box.finding("backup")).detail).toContain("over a week behind");
+  await box.cli(["drill"], { input: "/quit\n" });
+  expect([inBackup(box).includes("second"), (await box.finding("backup")).status]).toEqual([
+    true,
+    "ok",
+  ]);
+});
+
+test("an old backup of an unused database is not behind", async () => {
+  const box = sandbox();
+  await converse(box, "first");
+  for (const table of ["notes", "turns"])
+    box.sql(`update ${table} set ts = datetime(ts, '-15 days')`);
+  makeOld(box, 20);
+  expect((await box.finding("backup")).status).toBe("ok");
+});
+
+/** A kept mistake, a drill's answer, a quiz's answer and a forgotten mistake, all in the backup. */
+async function backedUp() {
+  const box = sandbox();
+  const chat = box.session();
+  await box.hook(chat.turn(withNotes("precious", "zebra")));
+  await box.hook(chat.turn('<!-- english-notes\n[{"practice":"used-to","right":true}]\n-->'));
+  await box.cli(["forget", "2"]);
+  await box.cli(["drill", "1"], { input: "precious fixed\n" });
+  await box.hook(chat.end);
+  return box;
+}
+
+test.each([
+  ["deleted", (box) => rmSync(box.db)],
+  ["emptied", (box) => box.write(box.db, "")],
+])("a database that was %s comes back whole, and the user is told once", async (_, lose) => {
+  const box = await backedUp();
+  const before = await box.cli(["export"]);
+  lose(box);
+  await box.cli(["status", "--short"]);
+  await box.cli(["backfill"]);
+  expect([await box.cli(["export"]), box.filesWith("zebra")]).toEqual([before, []]);
+  expect((await box.attempt(["status"])).err).toContain("restored from the backup");
+  expect([(await box.attempt(["status"])).err, (await box.finding("database")).status]).toEqual([
+    "",
+    "ok",
+  ]);
+});
+
+test("hooks that race restore it once, and doctor tells", async () => {
+  const box = await backedUp();
+  rmSync(box.db);
+  await Promise.all(Array.from({ length: 12 }, (_, n) => box.say(withNotes(`later ${n}`))));
+  expect(await box.json(["count"])).toEqual([{ source: "live", rows: 13 }]);
+  expect([box.results().length, (await box.finding("database")).detail]).toEqual([
+    2,
+    expect.stringContaining("restored"),
+  ]);
+});
+
+test("with both files deleted, one starts again", async () => {
+  const box = await backedUp();
+  for (const file of [box.db, backupOf(box)]) rmSync(file);
+  expect([await box.json(["recent"]), existsSync(box.db)]).toEqual([[], false]);
+});
+
+test("a backup of format 5 is restored, and so is the shell version's extra column", async () => {
+  const [box, shell] = [sandbox(), sandbox()];
+  box.write(backupOf(box), readFileSync(`${ROOT}/test/fixtures/format-5.db`));
+  const exported = readFileSync(`${ROOT}/test/fixtures/export-3.jsonl`, "utf8");
+  expect((await box.json(["recent"])).length).toBe(exported.match(/"type":"correction"/g).length);
+
+  makeShellDatabase(shell.db, [{ wrong: "old", is_correction: 7 }]);
+  await converse(shell);
+  rmSync(shell.db);
+  await shell.cli(["top"]);
+  expect(shell.notes()).toMatchObject([{ wrong: "old", is_correction: 7 }]);
+});
+
+test.each(["notes", "answers where kind is null", "answers where kind = 'quiz'", "forgotten"])(
+  "a database that lacks %s does not replace it, until doctor's command merges them",
+  async (rows) => {
+    const box = await backedUp();
+    const before = inBackup(box);
+    box.sql(`delete from ${rows}`);
+    makeOld(box);
+    await converse(box, "newer");
+    expect([inBackup(box) === before, (await box.finding("backup")).status]).toEqual([
+      true,
+      "warn",
+    ]);
+    await applyFix(box, "backup");
+    await converse(box);
+    expect([box.wrongs().sort(), box.results().length]).toEqual([["newer", "precious"], 2]);
+    expect(inBackup(box)).toContain("newer");
+  },
+);
+
+test("a mistake that is stored under another key is not lost", async () => {
+  const box = sandbox();
+  const onlyBullet = `## English Notes\n${bullet(correction({ wrong: "it do it", correct: "it does it" }))}`;
+  await box.hook({ prompt_id: "one", last_assistant_message: onlyBullet });
+  await converse(box, "second");
+  const withJson = withNotes({ wrong: "so it do it now", correct: "so it does it now" });
+  await box.hook({ prompt_id: "one", last_assistant_message: withJson });
+  box.sql("update notes set key = 'other' where wrong = 'second'");
+  makeOld(box);
+  await converse(box, "newer");
+  expect([box.notes().length, inBackup(box).includes("newer")]).toEqual([3, true]);
 });
 
 /** Puts back an old page of one index. */
@@ -116,30 +195,18 @@ test.each([
     await damage(box);
     makeOld(box);
     await converse(box, "meanwhile");
-    expect((await box.attempt(["export", "~/mine.jsonl"])).code).toBe(1);
+    expect(await box.attempt(["export", "~/mine.jsonl"])).toMatchObject({
+      code: 1,
+      err: expect.stringContaining("run eng-stats doctor"),
+    });
     expect([inBackup(box), box.read("mine.jsonl")]).toEqual(before);
     await applyFix(box, "database");
-    expect([box.wrongs()[0], (await box.finding("database")).status]).toEqual(["precious", "ok"]);
+    expect([box.wrongs()[0], (await box.finding("database")).detail]).toEqual([
+      "precious",
+      expect.stringContaining("restored"),
+    ]);
   },
 );
-
-test("a new database does not replace a copy that has more, until doctor's command merges them", async () => {
-  const box = sandbox();
-  await converse(box, "precious");
-  rmSync(box.db);
-  makeOld(box);
-  await converse(box, "newer", "zebra");
-  await box.cli(["forget", "2"]);
-  expect(await box.finding("backup")).toMatchObject({
-    status: "warn",
-    detail: expect.stringContaining("1 mistake"),
-  });
-  await applyFix(box, "backup");
-  expect([box.wrongs(), (await box.finding("backup")).status]).toEqual([
-    ["newer", "precious"],
-    "ok",
-  ]);
-});
 
 test("forgotten text leaves the copy at once, also by an import, and the copy is still renewed", async () => {
   const [box, other] = [sandbox(), sandbox()];
@@ -155,22 +222,48 @@ test("forgotten text leaves the copy at once, also by an import, and the copy is
   expect(inBackup(box)).toContain("newer");
 });
 
-test("after the documented sync, no machine's file has forgotten text", async () => {
-  const [first, second] = [sandbox(), sandbox()];
-  const blocks = readFileSync(`${ROOT}/docs/data.md`, "utf8").match(/(?<=```sh\n).*?(?=```)/gs);
-  const script = blocks.find((block) => block.includes("$(hostname)"));
-  mkdirSync(first.path("Sync/english"), { recursive: true });
-  symlinkSync(first.path("Sync"), second.path("Sync"));
-  const sync = (box, name) =>
-    box.run(["sh", "-ec", script.replaceAll("$(hostname)", name)], {
-      env: { PATH: `${ROOT}/bin:${box.env.PATH}` },
-    });
-  await first.say(withNotes("zebra", "kept"));
-  for (const round of ["share", "forget"]) {
-    if (round === "forget") await first.cli(["forget", "1"]);
-    await sync(first, "first");
-    await sync(second, "second");
+test("forget keeps the backup's date and what only it has, and takes out the folders", async () => {
+  const box = sandbox();
+  await box.say(withNotes("zebra"), { project: "/code/okapi" });
+  await converse(box, "precious");
+  box.sql("delete from notes where wrong = 'precious'");
+  makeOld(box, 3);
+  const date = statSync(backupOf(box)).mtime.getTime();
+  await box.cli(["forget", "--project", "okapi"]);
+  expect([box.filesWith("okapi"), box.filesWith("zebra")]).toEqual([[], []]);
+  expect(inBackup(box)).toContain("precious");
+  expect(Math.abs(statSync(backupOf(box)).mtime.getTime() - date)).toBeLessThan(1000);
+});
+
+test.each([
+  ["the same forget", (box) => box.attempt(["forget", "1"])],
+  ["the end of a conversation", converse],
+])("a forget that was killed before the backup is finished by %s", async (_, finish) => {
+  const box = sandbox();
+  await converse(box, "zebra", "kept");
+  const before = readFileSync(backupOf(box));
+  await box.cli(["forget", "1"]);
+  for (const ending of ["", ".123.draft"]) box.write(backupOf(box) + ending, before);
+  await finish(box);
+  expect([box.filesWith("zebra"), inBackup(box).includes("kept")]).toEqual([[], true]);
+});
+
+test("forget and a renewal at the same moment leave the text nowhere", async () => {
+  const box = sandbox();
+  await converse(box, "kept", ...[2, 3, 4, 5, 6].map((id) => `zebra${id}`));
+  for (const id of [2, 3, 4, 5, 6]) {
+    makeOld(box);
+    await Promise.all([box.run([CLI, "forget", `${id}`]), box.hook(box.session().end)]);
+    expect(box.filesWith(`zebra${id}`)).toEqual([]);
   }
-  expect(second.wrongs()).toEqual(["kept"]);
-  expect((await first.run(["grep", "-rl", "zebra", first.path("Sync")])).out).toBe("");
+});
+
+test("SessionEnd waits for a lock only once", async () => {
+  const box = sandbox();
+  await box.say(withNotes("first"));
+  using other = new Database(box.db);
+  other.run("begin exclusive");
+  await box.hook(box.session().end);
+  expect(box.log().match(/is locked/g)).toHaveLength(1);
+  expect(existsSync(backupOf(box))).toBe(false);
 });

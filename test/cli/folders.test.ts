@@ -1,6 +1,6 @@
 // A path means a folder, what is under it, and its git worktrees.
 import { expect, test } from "bun:test";
-import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, symlinkSync } from "node:fs";
 import { installed, lacks, sandbox } from "../support/sandbox.ts";
 import { promptLine, replyLine, withNotes } from "../support/transcripts.ts";
 
@@ -191,6 +191,18 @@ test("forget by path keeps a namesake with no folder, and gives the command for 
   });
   await runAdvice(box, out);
   expect(box.wrongs()).toEqual([]);
+});
+
+test("forget by path names what is left under a namesake that is gone, and not one that exists", async () => {
+  const box = sandbox();
+  await withFolders(box)();
+  renameSync(box.path("code"), box.path("jobs"));
+  await box.say(withNotes("after the move"), { project: box.path("jobs/acme") });
+  const [, ids] = /no longer exists.*eng-stats forget (.*)\n/s.exec(
+    await box.cli(["forget", "--project", "~/jobs/acme"]),
+  );
+  await box.cli(["forget", ...ids.split(" ")]);
+  expect(box.wrongs().sort()).toEqual(["code/acme-shop", "mine/acme"]);
 });
 
 test("forget by name gives the command for its subfolders and worktrees", async () => {

@@ -1,31 +1,22 @@
 import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
-import { readdirSync, readFileSync } from "node:fs";
 import { sandbox } from "../support/sandbox.ts";
 import { makeShellDatabase } from "../support/shell-database.ts";
 import { bullet, comment, correction, replyLine, withNotes } from "../support/transcripts.ts";
-
-const filesHolding = (box, text) =>
-  readdirSync(box.path(".claude")).filter(
-    (name) =>
-      name.startsWith("english-notes.") && readFileSync(box.path(`.claude/${name}`)).includes(text),
-  );
 
 test("forget erases the text from the files, and nothing brings it back", async () => {
   const box = sandbox();
   const stop = box.session().turn(withNotes("my zanzibar", "kept"));
   await box.hook(stop);
   const backup = await box.cli(["export"]);
-  // An open connection keeps the WAL from being deleted.
-  using idle = new Database(box.db);
-  idle.run("update notes set explanation = 'zanzibar again' where id = 1");
+  box.sql("update notes set explanation = 'zanzibar again' where id = 1");
   expect(await box.cli(["forget", "1"])).toBe(
     "Forgot 1 mistake.\n  1: my zanzibar → my zanzibar fixed\n",
   );
   await box.hook(stop);
   await box.cli(["backfill"]);
   await box.cli(["import", "-"], { input: backup });
-  expect([box.wrongs(), filesHolding(box, "zanzibar")]).toEqual([["kept"], []]);
+  expect([box.wrongs(), box.filesWith("zanzibar")]).toEqual([["kept"], []]);
   expect((await box.json(["search", "kept"])).length).toBe(1);
 });
 
@@ -39,24 +30,20 @@ test("a forgotten row of the shell version is not backfilled either", async () =
   expect(box.notes()).toMatchObject([{ id: 2 }]);
 });
 
-test.each(["forget 1", "top"])(
-  "a forget that could not finish is finished by `%s`",
-  async (line) => {
-    const box = sandbox();
-    await box.say(withNotes("my zanzibar", "kept"));
-    using reader = new Database(box.db);
-    reader.run("begin");
-    reader.run("select * from notes");
-    expect(await box.attempt(["forget", "1"])).toMatchObject({
-      code: 1,
-      err: expect.stringContaining("try again"),
-    });
-    reader.run("commit");
-    expect(filesHolding(box, "zanzibar")).not.toEqual([]);
-    await box.cli(line.split(" "));
-    expect([box.wrongs(), filesHolding(box, "zanzibar")]).toEqual([["kept"], []]);
-  },
-);
+test("while an older release has the file open, all works, and it changes over later", async () => {
+  const box = sandbox();
+  await box.say(withNotes("kept"));
+  {
+    using older = new Database(box.db);
+    older.run("pragma journal_mode = wal");
+    older.run("select * from notes");
+    await box.say(withNotes("my zanzibar"));
+    await box.cli(["forget", "2"]);
+    expect([box.wrongs(), box.filesWith("zanzibar")]).toEqual([["kept"], []]);
+  }
+  await box.cli(["top"]);
+  expect(box.sql("pragma journal_mode")).toEqual([{ journal_mode: "delete" }]);
+});
 
 test("forget --project erases its corrections and its turns, on the other machine too", async () => {
   const [box, other] = [sandbox(), sandbox()];
@@ -69,7 +56,7 @@ test("forget --project erases its corrections and its turns, on the other machin
   await other.cli(["import", "-"], { input: await box.cli(["export"]) });
   for (const [name, machine] of Object.entries({ box, other })) {
     expect(
-      [machine.wrongs(), filesHolding(machine, "zanzibar"), filesHolding(machine, "acme")],
+      [machine.wrongs(), machine.filesWith("zanzibar"), machine.filesWith("acme")],
       name,
     ).toEqual([["kept"], [], []]);
   }

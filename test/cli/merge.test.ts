@@ -120,3 +120,51 @@ test("forgetting a card keeps the accepted answer to another clause of its turn"
   const box = await merged(answer, gone, kept, { type: "forgotten", key: gone.key });
   expect(box.sql("select accepted from answers")).toEqual([{ accepted: "it runs" }]);
 });
+
+const answerTo = (pair, ts = LATE) => ({
+  type: "answer",
+  card: cardKey(pair),
+  ts,
+  result: "right",
+  accepted: null,
+});
+const withPassword = (password) => ({ wrong: `senha ${password} not work`, correct: "it fails" });
+
+test.each([
+  ["unmasked", withPassword("Kx7mq2")],
+  ["masked", withPassword("[secret]")],
+])(
+  "an older release's copy of an answer is no second answer, with its text %s",
+  async (_, text) => {
+    const [plain, masked] = [withPassword("Kx7mq2"), withPassword("[secret]")];
+    const box = await merged(correction(text, plain), answerTo(plain), answerTo(masked));
+    expect(box.sql("select card from answers")).toEqual([{ card: cardKey(masked) }]);
+  },
+);
+
+test("a word that an older release masked comes back with its one answer, in either order", async () => {
+  const [plain, masked] = [withPassword("request"), withPassword("[secret]")];
+  const records = [
+    correction({}, plain),
+    answerTo(plain),
+    correction(masked, plain),
+    answerTo(masked),
+  ];
+  for (const box of [await merged(...records), await merged(...records.toReversed())]) {
+    expect([box.wrongs(), box.sql("select card from answers")]).toEqual([
+      [plain.wrong],
+      [{ card: cardKey(plain) }],
+    ]);
+  }
+});
+
+test("two answers that a script gave in one millisecond both stay", async () => {
+  const [masked, other] = [withPassword("[secret]"), { wrong: "c", correct: "d" }];
+  const box = await merged(
+    correction({}, masked),
+    correction({}, other),
+    answerTo(masked),
+    answerTo(other),
+  );
+  expect(box.results()).toEqual(["right", "right"]);
+});

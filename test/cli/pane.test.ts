@@ -47,18 +47,23 @@ test("Esc ends the process, and /drill goes on with what is left of today", asyn
   await client.escape();
 });
 
-test("it closes when it loses the keys, and takes the judge's process with it", async () => {
+test("it asks through the conversation's own model, and needs no claude", async () => {
   const { box, client } = await openPane();
-  box.installJudge("exec sleep 60");
+  box.installJudge("echo no");
   await client.type("this is a workaround", "press Enter");
-  await client.type("", "Asking Claude");
-  await client.until(() => box.read("judge-pid"));
-  client.draw(false);
-  await client.children[0].child.exited;
-  expect([client.isOpen(), box.results()]).toEqual([false, []]);
-  // With no init process, a killed orphan stays as a zombie.
-  const state = () => box.run(["ps", "-o", "stat=", "-p", box.read("judge-pid").trim()]);
-  await client.until(async () => /^\s*(?:Z|$)/.test((await state()).out));
+  await client.type("", "2/10");
+  expect(client.requests).toEqual([
+    {
+      model: "its-model",
+      effort: "low",
+      timeoutMs: 30_000,
+      system: expect.stringContaining("You mark"),
+      prompt: expect.stringContaining("a workaround"),
+    },
+  ]);
+  expect([box.results(), box.read("judge-args")]).toEqual([["right"], ""]);
+  expect(client.screen()).not.toContain("stored_fix");
+  await client.escape();
 });
 
 test("the user's own /drill stays theirs", async () => {

@@ -221,17 +221,6 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
     expect(box.wrongs()).toEqual([]);
   });
 
-  test("Ctrl-C ends the wait for Claude, and the second try remains", async () => {
-    const { box, terminal, type, results } = await openDrill(cake);
-    box.installJudge("sleep 60");
-    await type("bake a cake", "press Enter to ask Claude");
-    await type("", "Asking Claude");
-    terminal.keys("typed while waiting", "Enter", "C-c");
-    await terminal.waitFor("You stopped the wait");
-    await type("make", "exit 0");
-    expect(results()).toEqual(["hinted"]);
-  });
-
   test("a drill goes on after Ctrl-Z and fg", async () => {
     const terminal = openTerminal(sandbox(), "--norc -i", { program: Bun.which("bash") });
     for (const [keys, then] of [

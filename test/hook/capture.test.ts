@@ -14,7 +14,7 @@ import {
   withNotes,
 } from "../support/transcripts.ts";
 
-test("stores a correction with its time, session and project, in a private WAL database", async () => {
+test("stores a correction with its time, session and project, in one private file", async () => {
   const box = sandbox();
   const chat = box.session();
   const note = correction({
@@ -36,7 +36,7 @@ test("stores a correction with its time, session and project, in a private WAL d
     { ...note, ...origin, pt_calque: 1, raw: JSON.stringify(note) },
   ]);
   expect(statSync(box.db).mode & 0o777).toBe(0o600);
-  expect(box.sql("pragma journal_mode")).toEqual([{ journal_mode: "wal" }]);
+  expect(box.sql("pragma journal_mode")).toEqual([{ journal_mode: "delete" }]);
   expect(box.log()).toBe("");
 });
 

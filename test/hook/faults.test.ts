@@ -113,7 +113,7 @@ test("a damaged file is never touched, and what waited goes into its successor",
   await box.hook(onlyInPayload("saved"));
   expect(await box.attempt(["top"])).toMatchObject({
     code: 1,
-    err: `eng-stats: ${box.db}: file is not a database\n`,
+    err: `eng-stats: ${box.db}: file is not a database; run eng-stats doctor\n`,
   });
   expect(box.read(box.db)).toBe(junk);
   renameSync(box.db, `${box.db}.damaged`);

@@ -228,6 +228,47 @@ test("a name and a path are two scopes, and neither replaces or ends the other",
   ]);
 });
 
+/** Pauses ~/acme as this release or an older one does, renames it, and makes a new ~/acme. */
+async function pauseAndRename(box, ...upgrade) {
+  box.write("acme/src/a.txt", "");
+  await box.cli(["pause", "--project", "~/acme"]);
+  if (upgrade.length) {
+    const [{ inode, ...older }] = JSON.parse(box.read(PAUSES));
+    box.write(PAUSES, JSON.stringify([older]));
+    await box.cli(upgrade);
+  }
+  renameSync(box.path("acme"), box.path("client"));
+  for (const folder of ["acme", "blog"]) mkdirSync(box.path(folder));
+}
+
+test.each([[[]], [["setup"]], [["pause", "--project", "other"]]])(
+  "a pause follows its renamed folder, and holds at the old path (an older one, after %j)",
+  async (upgrade) => {
+    const box = await installed();
+    await pauseAndRename(box, ...upgrade);
+    const folders = ["client/src", "acme", "blog"].map((name) => box.path(name));
+    expect(await Promise.all(folders.map((folder) => isOff(box, folder)))).toEqual([
+      true,
+      true,
+      false,
+    ]);
+    for (const project of folders) await box.say(withNotes(project), { project });
+    expect(box.wrongs()).toEqual([box.path("blog")]);
+  },
+);
+
+test("pausing the new folder at the old path keeps the old pause, and the new name ends it", async () => {
+  const box = await installed();
+  await pauseAndRename(box);
+  await box.cli(["pause", "30m", "--project", "~/acme"]);
+  expect(await isOff(box, box.path("client"))).toBe(true);
+  await box.cli(["resume", "--project", "~/client"]);
+  expect([await isOff(box, box.path("client")), await isOff(box, box.path("acme"))]).toEqual([
+    false,
+    true,
+  ]);
+});
+
 test("a paused folder that moved is paused by its last name, and status says so", async () => {
   const box = await installed();
   mkdirSync(box.path("code/acme"), { recursive: true });
@@ -236,7 +277,7 @@ test("a paused folder that moved is paused by its last name, and status says so"
   renameSync(box.path("code"), box.path("jobs"));
   await box.say(withNotes("private"), { project: box.path("jobs/acme/api") });
   expect([await isOff(box, box.path("jobs/acme")), box.wrongs()]).toEqual([true, []]);
-  expect(await box.cli(["status"])).toMatch(/every folder named acme.*pause the new folder/);
+  expect(await box.cli(["status"])).toMatch(/its new name, and every folder named acme/);
 
   symlinkSync("jobs", box.path("code"));
   expect(await isOff(box, box.path("jobs/acme"))).toBe(true);

@@ -1,14 +1,31 @@
 import { expect, test } from "bun:test";
 import { readdirSync, readFileSync } from "node:fs";
 import { firstMask } from "#lib/frozen-mask.ts";
-import { maskSecrets } from "#lib/secrets.ts";
+import { maskCorrection, maskSecrets } from "#lib/secrets.ts";
 import { cardKey } from "#lib/store/identity.ts";
 import { ROOT, sandbox } from "../support/sandbox.ts";
 import { toLines, withNotes } from "../support/transcripts.ts";
 
 test.each([
   ["password: hunter2 not works", "password: [secret] not works"],
-  ["my Senha: abc-def, is wrong", "my Senha: [secret], is wrong"],
+  ["my Senha: abc_2026, is wrong", "my Senha: [secret], is wrong"],
+  ["use Kx7mq2!9 for login", "use [secret] for login"],
+  ["login with Kx7mq2 or Kx7mq2!9z", "login with [secret] or [secret]"],
+  ["my pass is 19870423, or Minha$enha", "my pass is [secret], or [secret]"],
+  ["postgres://app:K7/mq@9z@db.local/main fail", "postgres://app:[secret]@db.local/main fail"],
+  ["REDIS_PASSWORD=pudim in the compose", "REDIS_PASSWORD=[secret] in the compose"],
+  ["I renamed Kx7mq2 to hunter22"],
+  ["open http://localhost:5173/@vite/client"],
+  ["API_KEY=your_key_here and token=**** in postgres://app:<password>@db"],
+  ["the login needs passport@1.0.0, and the token ends at 1718035200"],
+  ["my pass is abc12345", "my pass is [secret]"],
+  ["STRIPE_KEY=pudim and sort_key=name", "STRIPE_KEY=[secret] and sort_key=name"],
+  ["mysql with -p request the password"],
+  ["the --token accept spaces?"],
+  ["the password doesn´t work!thanks"],
+  ["password=request.form and token=$TOKEN"],
+  ["hash the password with argon2id or sha256 in src/auth2x/hash.ts"],
+  ["the login of ana@example.com broke in 9f3c2ab after 10minutes"],
   ['PASSWORD="two words" fail', 'PASSWORD="[secret]" fail'],
   ["DB_PASS=abcdef and senha = 'abcdef'", "DB_PASS=[secret] and senha = '[secret]'"],
   ['{"api-key": "abc123"}', '{"api-key": "[secret]"}'],
@@ -42,6 +59,18 @@ test.each([
 ])("%p is masked as %p", (...[text, masked]) => {
   const expected = typeof masked === "string" ? masked : text;
   expect([maskSecrets(text), maskSecrets(expected)]).toEqual([expected, expected]);
+});
+
+test("one text of a correction can name the secret of another, and so can a field's name", () => {
+  const masked = maskCorrection({ wrong: "Kx7mq2 not work", explanation: "a password" });
+  const raw = maskCorrection({ raw: '{"password":"Kx7mq2"}' }).raw;
+  expect([masked.wrong, raw]).toEqual(["[secret] not work", '{"password":"[secret]"}']);
+});
+
+test("a correction is kept when the mask makes its two sides equal", async () => {
+  const box = sandbox();
+  await box.say(withNotes({ wrong: "token=recieve", correct: "token=receive" }));
+  expect(box.wrongs()).toEqual(["token=[secret]"]);
 });
 
 const PASSWORD = { wrong: 'senha="Tr0ub4dor" not work', correct: 'senha="Tr0ub4dor" fails' };
@@ -89,12 +118,18 @@ function storeAsOldRelease(box) {
     "insert into answers values (?, '2026-01-01 00:00:00', 'right', 'Tr0ub4dor is bad', null)",
     cardKey(PASSWORD),
   );
+  box.sql(
+    "insert into answers values ('lesson', '2026-01-02 00:00:00', 'right', 'senha Tr0ub4dor', null)",
+  );
   box.sql("insert into forgotten values (?)", keyIn03("forgotten", PASSWORD));
 }
 
 test("the migration masks an old password everywhere, doubles no row, and brings none back", async () => {
   const box = sandbox();
   storeAsOldRelease(box);
+  box.write(`${box.db}-backup`, readFileSync(box.db));
+  await box.cli(["top"]);
+  expect(await filesWithPassword(box)).toBe("");
   const chat = box.session();
   for (const id of ["stored", "forgotten"]) chat.turn(withNotes(PASSWORD), { id });
   await box.hook(chat.end);
@@ -118,7 +153,14 @@ test("an import masks an old export's password, and joins the row with this mach
     key: keyIn03("stored", PASSWORD),
     raw: JSON.stringify(PASSWORD),
   };
-  const input = toLines([{ ...header, records: 1 }, old]);
+  const answer = {
+    type: "answer",
+    card: cardKey({}),
+    ts: old.ts,
+    result: "right",
+    accepted: "senha Tr0ub4dor",
+  };
+  const input = toLines([{ ...header, records: 2 }, answer, old]);
   await box.cli(["import", "-"], { input });
   expect([box.notes().length, await filesWithPassword(box)]).toEqual([1, ""]);
   await box.cli(["forget", String(box.notes()[0].id)]);

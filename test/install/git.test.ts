@@ -113,3 +113,35 @@ test.skipIf(lacks("git"))(
     expect((await box.finding("git")).detail).toMatch(/git tracks .*before-english-notes/);
   },
 );
+
+test.skipIf(lacks("git"))(
+  "with no setup, the hook that creates the database ignores it",
+  async () => {
+    const box = sandbox();
+    box.write(".claude/.gitignore", "projects/");
+    await Promise.all(["zebra", "okapi", "tapir"].map((wrong) => box.say(withNotes(wrong))));
+    const script = "cd ~/.claude && git init -q && git add -A && git ls-files";
+    expect((await box.run(["sh", "-c", script])).out).toBe(".gitignore\n");
+    expect(box.read(".claude/.gitignore").match(/^\/english-notes.db$/gm)).toHaveLength(1);
+  },
+);
+
+test("a database in another folder gets no .gitignore from the hook", async () => {
+  const box = sandbox();
+  await box.hook(box.session().turn("Done."), { env: { ENGLISH_NOTES_DB: "~/data/notes.db" } });
+  expect([box.read("data/notes.db") !== "", box.read("data/.gitignore")]).toEqual([true, ""]);
+});
+
+test.skipIf(lacks("git"))(
+  "setup mends a later !*.json, and another ! line is no fault",
+  async () => {
+    const box = await installed();
+    await box.run(["sh", "-c", "cd ~/.claude && git init -q && echo '!notes.md' >>.gitignore"]);
+    await box.cli(["pause"]);
+    expect((await box.finding("git")).status).toBe("ok");
+    box.write(".claude/.gitignore", `${box.read(".claude/.gitignore")}!*.json\n`);
+    expect((await box.finding("git")).fix).toBe("run eng-stats setup");
+    await box.cli(["setup"]);
+    expect((await box.finding("git")).status).toBe("ok");
+  },
+);

@@ -47,3 +47,28 @@ test("eng-stats prefers the Bun that ran setup to a shim on PATH", async () => {
   const env = { PATH: `${box.path("shims")}:${box.env.PATH}` };
   expect(await box.cli(["pause"], { env })).toContain("paused");
 });
+
+test("a project's BUN_OPTIONS stops neither a hook nor eng-stats", async () => {
+  const box = await installed();
+  const env = { BUN_OPTIONS: "--preload=./tracing.ts" };
+  await box.registered("Stop", box.session().turn(withNotes("stored")), { env });
+  expect(await box.json(["recent"], { env })).toMatchObject([{ wrong: "stored" }]);
+});
+
+test.each([
+  [["--cwd=/"], undefined],
+  [["--smol"], expect.arrayContaining(["--smol"])],
+])("our hook with the args %j is registered once", async (flags, args) => {
+  const box = sandbox();
+  const hook = {
+    type: "command",
+    command: "bun",
+    args: [...flags, box.path(".claude/hooks/log-english-notes.ts")],
+  };
+  box.write(".claude/settings.json", JSON.stringify({ hooks: { Stop: [{ hooks: [hook] }] } }));
+  await box.cli(["setup"]);
+  const hooks = JSON.parse(box.read(".claude/settings.json")).hooks.Stop.flatMap(
+    ({ hooks }) => hooks,
+  );
+  expect(hooks.map((one) => one.args)).toEqual([args]);
+});

@@ -42,6 +42,7 @@ export async function startClient(box, { commands = [], holdsProcesses = true } 
   const children = [];
   const toasts = [];
   const sent = [];
+  const requests = [];
   let pane = null;
   const emit = (name, event) => {
     const matches = ({ only }) =>
@@ -55,6 +56,8 @@ export async function startClient(box, { commands = [], holdsProcesses = true } 
     command: { list: async () => commands, register: async (command) => commands.push(command) },
     env: { get: async (name) => box.env[name] },
     fs: { exists: async (path) => existsSync(path) },
+    model: { complete: async (request) => requests.push(request) && { text: "yes" } },
+    session: { model: async () => "its-model" },
     process: holdsProcesses ? processesOf(box, children, sent) : {},
     ui: {
       async open(opened) {
@@ -100,6 +103,7 @@ export async function startClient(box, { commands = [], holdsProcesses = true } 
     commands,
     children,
     toasts,
+    requests,
     emit,
     draw,
     screen,

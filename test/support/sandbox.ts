@@ -149,8 +149,7 @@ export function sandbox(homeName = "home") {
 
     /** Replaces that `claude` with one that notes how it was called, and then runs this script. */
     installJudge(script) {
-      const noting =
-        'printf "%s\\n" "$(pwd)" "$@" >> ~/judge-args; cat >> ~/judge-input; echo $$ > ~/judge-pid';
+      const noting = 'printf "%s\\n" "$(pwd)" "$@" >> ~/judge-args; cat >> ~/judge-input';
       writeFileSync(join(root, "bin/claude"), `#!/bin/sh\n${noting}\n${script}\n`);
     },
 
@@ -192,14 +191,17 @@ export function sandbox(homeName = "home") {
     /** What doctor says of one check. */
     finding: async (name) =>
       JSON.parse((await box.attempt(["doctor", "--json"])).out).find(({ check }) => check === name),
+    /** Our own files that hold this text. */
+    filesWith: (text) =>
+      [...new Bun.Glob("**").scanSync(path(".claude"))].filter(
+        (name) =>
+          name.startsWith("english-notes.") && readFileSync(path(`.claude/${name}`)).includes(text),
+      ),
     log: () => box.read(".claude/english-notes.log"),
     read: (name) => (existsSync(path(name)) ? readFileSync(path(name), "utf8") : ""),
 
     write(name, content) {
       mkdirSync(dirname(path(name)), { recursive: true });
-      // The SQLite of macOS keeps these files, and would read the old database from them.
-      if (path(name) === box.db)
-        for (const ending of ["-wal", "-shm"]) rmSync(box.db + ending, { force: true });
       writeFileSync(path(name), content);
     },
   };

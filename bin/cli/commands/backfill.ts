@@ -30,12 +30,12 @@ export function runBackfill({ args }: Arguments): void {
     tally.unreadable++;
   };
   const files = findTranscripts(roots.filter(existsSync), skip);
+  using db = openHistory({ create: files.length > 0 });
   if (!files.length) {
     say(`No transcripts in ${plain(roots.join(", "))}.`);
     return;
   }
 
-  using db = openHistory({ create: true });
   const admit = openGate();
   const batch: Turn[] = [];
   // A turn is read again after each report of a subagent, and in each fork.

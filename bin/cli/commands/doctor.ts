@@ -8,15 +8,7 @@ import { openIfPresent } from "#lib/store/database.ts";
 import type { Database } from "#lib/store/sql.ts";
 import { daysAgo, localTime } from "#lib/time.ts";
 import type { Arguments } from "../arguments.ts";
-import {
-  checkCapture,
-  type Finding,
-  failure,
-  INSTALL_CHECKS,
-  ok,
-  RUN_SETUP,
-  warning,
-} from "../install/checks.ts";
+import { checkCapture, INSTALL_CHECKS } from "../install/checks.ts";
 import { claudeMdPath, IMPORT_LINE, loadInstructions } from "../install/claude-md.ts";
 import {
   checkBackup,
@@ -24,6 +16,7 @@ import {
   checkSearchIndex,
   checkWaiting,
 } from "../install/data-checks.ts";
+import { type Finding, failure, ok, RUN_SETUP, warning } from "../install/finding.ts";
 import { excludedPatterns } from "../install/registration.ts";
 import { checkPrompts, RECENT_DAYS } from "../install/stopped.ts";
 import { newestTime } from "../queries/health.ts";

@@ -1,6 +1,8 @@
 // Practice on the user's own mistakes, and on new sentences under the same rules.
 
 import { howToDrill } from "#lib/claude/client.ts";
+import { causeOf, log } from "#lib/files.ts";
+import { isBackupStale, renewBackup } from "#lib/store/backup.ts";
 import { type Filter, isFiltered } from "#lib/store/filter.ts";
 import type { Database } from "#lib/store/sql.ts";
 import { DAILY_QUESTIONS } from "#lib/store/today.ts";
@@ -20,6 +22,8 @@ const TRY_THE_QUIZ = "To practise writing, type /english in Claude Code.";
 export async function runDrill({ args: [n], flags }: Arguments): Promise<void> {
   const given = n === undefined ? undefined : positiveInteger(n, "N");
   using db = openHistory({ create: true });
+  // A conversation can stay open for days, and nothing else would bring these answers back.
+  if (isBackupStale()) renewQuietly(db);
   const filter = readFilter(db, flags);
   const left = isFiltered(filter) ? 0 : questionsLeft(db);
   const questions = planDrill(db, filter, given ?? (left || DAILY_QUESTIONS));
@@ -36,6 +40,14 @@ export async function runDrill({ args: [n], flags }: Arguments): Promise<void> {
   printSummary(outcomes);
   say(`${describeToday(questionsLeft(db))}.`);
   say(TRY_THE_QUIZ);
+}
+
+function renewQuietly(db: Database): void {
+  try {
+    renewBackup(db);
+  } catch (error) {
+    log("error", causeOf(error));
+  }
 }
 
 /** Returns how each question went the first time. A missed one comes back once, at the end. */

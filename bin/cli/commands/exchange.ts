@@ -1,21 +1,19 @@
 // `export` and `import`, which move the history between machines and programs.
 
-import { existsSync, fstatSync, readFileSync, statSync } from "node:fs";
+import { existsSync, fstatSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { isRule, loadRules, localRulesPath } from "#lib/english/rules.ts";
-import { absolutePath, causeOf, replaceFile } from "#lib/files.ts";
+import { absolutePath, causeOf, isLink, replaceFile } from "#lib/files.ts";
 import { realPath } from "#lib/project.ts";
-import { assertSound } from "#lib/store/backup.ts";
 import { isFiltered } from "#lib/store/filter.ts";
-import type { Database } from "#lib/store/sql.ts";
+import { assertSound, type Database, transact } from "#lib/store/sql.ts";
 import { type Arguments, readFilter, UsageError } from "../arguments.ts";
 import { readJsonl, writeAnki, writeCsv, writeJsonl } from "../formats.ts";
 import { openHistory } from "../history.ts";
-import { isLink } from "../install/change.ts";
+import { wipeTraces } from "../queries/erase.ts";
 import { mergeRecords } from "../queries/merge.ts";
-import type { ExportRecord } from "../queries/records.ts";
+import { openInbox, prepareExport } from "../queries/records.ts";
 import { storedRuleIds } from "../queries/reports.ts";
-import { wipeTraces } from "../queries/traces.ts";
 import { plain, plural, say, tilde, warn, write } from "../terminal.ts";
 
 const WRITERS = { jsonl: writeJsonl, csv: writeCsv, anki: writeAnki };
@@ -38,8 +36,11 @@ export async function runExport({ args: [file = "-"], flags }: Arguments): Promi
   }
   // A damaged index can leave rows out with no error.
   assertSound(db);
+  prepareExport(db);
   if (toFile) return await exportTo(db, targetOf(absolutePath(file)));
-  for (const line of writer(db, filter)) if (!write(line)) break;
+  // A reader such as `less` may stay for hours, so the lock ends before anything is printed.
+  const readAll = (): Buffer[] => Array.from(writer(db, filter), (line) => Buffer.from(line));
+  for (const line of transact(db, readAll, "deferred")) if (!write(line)) break;
 }
 
 /** The real path of a regular file, or of a new name. */
@@ -60,45 +61,45 @@ function targetOf(path: string): string {
 async function exportTo(db: Database, path: string): Promise<void> {
   if (statSync(path, { throwIfNoEntry: false })?.size) {
     const ifBad = "the file was not changed. Move it away, or choose another name";
-    importRecords(db, await recordsIn(path, ifBad));
+    using inbox = await recordsIn([path], ifBad);
+    importRecords(db, inbox);
   }
-  replaceFile(path, [...writeJsonl(db)].join(""));
+  transact(db, () => replaceFile(path, writeJsonl(db)), "deferred");
   say(`Saved your history in ${plain(tilde(path))}.`);
 }
 
 export async function runImport({ args: paths }: Arguments): Promise<void> {
   const missing = paths.find((path) => path !== "-" && !existsSync(path));
   if (missing !== undefined) throw new Error(`${missing}: no such file; nothing was imported`);
-  const files: ExportRecord[][] = [];
-  for (const path of new Set(paths)) files.push(await recordsIn(path, "nothing was imported"));
+  using inbox = await recordsIn(paths, "nothing was imported");
   using db = openHistory({ create: true });
-  importRecords(db, files.flat());
+  importRecords(db, inbox);
 }
 
 /** `ifBad` ends the error for a file that cannot be read. */
-async function recordsIn(path: string, ifBad: string): Promise<ExportRecord[]> {
-  const name = path === "-" ? "stdin" : path;
-  try {
-    const bytes = path === "-" ? Buffer.from(await Bun.stdin.arrayBuffer()) : readFileSync(path);
-    const { records, missing } = readJsonl(bytes);
-    if (missing === undefined) warn(`${name} is empty, so it was skipped`);
-    if (missing) {
-      warn(`${name} is cut short: it lacks ${plural(missing, "record")}. Export it again`);
+async function recordsIn(paths: string[], ifBad: string): Promise<Database> {
+  const inbox = openInbox();
+  for (const path of new Set(paths)) {
+    const name = path === "-" ? "stdin" : path;
+    try {
+      const missing = await readJsonl(path === "-" ? Bun.stdin : Bun.file(path), inbox);
+      if (missing === undefined) warn(`${name} is empty, so it was skipped`);
+      if (missing)
+        warn(`${name} is cut short: it lacks ${plural(missing, "record")}. Export it again`);
+    } catch (error) {
+      throw new Error(`${name}: ${causeOf(error)}; ${ifBad}`);
     }
-    return records;
-  } catch (error) {
-    throw new Error(`${name}: ${causeOf(error)}; ${ifBad}`);
   }
+  return inbox;
 }
 
-function importRecords(db: Database, records: ExportRecord[]): void {
-  const { corrections, turns, erased } = mergeRecords(db, records);
+function importRecords(db: Database, inbox: Database): void {
+  const { corrections, turns, erased, ruleIds } = mergeRecords(db, inbox);
   const forgot = erased ? ` Forgot ${plural(erased, "mistake")}.` : "";
   say(`Added ${plural(corrections, "mistake")} and ${plural(turns, "turn")}.${forgot}`);
 
   const rules = loadRules();
-  const imported = new Set(records.map(({ rule_id }) => rule_id));
-  const unknown = storedRuleIds(db).filter((id) => imported.has(id) && !isRule(id, rules));
+  const unknown = storedRuleIds(db).filter((id) => ruleIds.has(id) && !isRule(id, rules));
   if (unknown.length) {
     const advice = `Add them to ${plain(tilde(localRulesPath()))}.`;
     say(`This machine lacks these rules: ${plain(unknown.sort().join(", "))}. ${advice}`);

@@ -1,9 +1,9 @@
 // `forget` erases only what is surely meant, and names what may be left.
 import { isatty } from "node:tty";
-import { isUnderName, type Scope } from "#lib/project.ts";
+import { foldersNamed, isGone, isUnderName, type Scope } from "#lib/project.ts";
 import { type Filter, inProject } from "#lib/store/filter.ts";
-import { hasTraces } from "#lib/store/forgotten.ts";
 import type { Database } from "#lib/store/sql.ts";
+import type { Place } from "#lib/turn.ts";
 import {
   type Arguments,
   nameOf,
@@ -22,9 +22,8 @@ import {
   placedIds,
   repeatsOf,
 } from "../queries/edits.ts";
-import { forget } from "../queries/erase.ts";
+import { forget, wipeTraces } from "../queries/erase.ts";
 import { hasProject } from "../queries/reports.ts";
-import { wipeTraces } from "../queries/traces.ts";
 import { plain, plural, print, say } from "../terminal.ts";
 
 export async function runForget({ args, flags }: Arguments): Promise<void> {
@@ -34,30 +33,26 @@ export async function runForget({ args, flags }: Arguments): Promise<void> {
     throw new UsageError("forget needs either ids or --project, as in: forget 12 15");
   }
   const ids = readIds(args);
-  using db = openHistory({ wipe: false });
-  // The user may be repeating an interrupted forget, whose rows are already gone.
-  const mayBeRepeat = hasTraces(db);
-  if (mayBeRepeat) {
+  using db = openHistory();
+  try {
+    if (hasIds) forgetIds(db, ids);
+    else await forgetProject(db, readProject(flags.project));
+  } finally {
+    // Also when nothing was found: the user may be repeating a forget that was killed.
     wipeTraces(db);
-    say("Finished erasing what you forgot before.");
   }
-  if (hasIds) forgetIds(db, ids, mayBeRepeat);
-  else await forgetProject(db, readProject(flags.project), mayBeRepeat);
 }
 
-function forgetIds(db: Database, ids: number[], mayBeRepeat: boolean): void {
-  if (mayBeRepeat && !correctionsWithIds(db, ids).length) return;
+function forgetIds(db: Database, ids: number[]): void {
   assertStored(db, ids);
   erase(db, ids);
-  wipeTraces(db);
 }
 
-async function forgetProject(db: Database, scope: Scope, mayBeRepeat: boolean): Promise<void> {
+async function forgetProject(db: Database, scope: Scope): Promise<void> {
   // A path never erases a row by its last name alone.
   const sure = inProject(scope.folder ? { project: null, folder: scope.folder } : scope);
   if (!hasProject(db, sure)) {
     showDoubtful(db, scope);
-    if (mayBeRepeat) return;
     throw new Error(unknownProject(db, scope) ?? `nothing is surely from ${nameOf(scope)}`);
   }
   const ids = idsMatching(db, sure);
@@ -65,7 +60,6 @@ async function forgetProject(db: Database, scope: Scope, mayBeRepeat: boolean): 
   if (!(await isConfirmed(question))) return say("Nothing was erased.");
   erase(db, ids, sure);
   showDoubtful(db, scope);
-  wipeTraces(db);
 }
 
 /** A script cannot answer, so only a person at a terminal is asked. */
@@ -87,14 +81,20 @@ function erase(db: Database, ids: number[], project?: Filter): void {
 /** Names the stored mistakes that the user may have meant too. */
 function showDoubtful(db: Database, scope: Scope): void {
   const name = plain(scope.project);
-  if (scope.folder) {
-    const namesakes = idsMatching(db, inProject(scope));
-    showLeft(namesakes, `from a project named ${name}, but with no known folder`);
-  } else {
-    const inside = placedIds(db).filter((place) => isUnderName(place, scope.project));
-    const ids = inside.flatMap(({ ids }) => ids).sort((a, b) => a - b);
-    showLeft(ids, `from subfolders or worktrees of ${name}`);
+  const idsWhere = (isWanted: (place: Place) => boolean): number[] => {
+    const places = placedIds(db).filter(isWanted);
+    return places.flatMap(({ ids }) => ids).sort((a, b) => a - b);
+  };
+  if (!scope.folder) {
+    const inside = idsWhere((place) => isUnderName(place, scope.project));
+    showLeft(inside, `from subfolders or worktrees of ${name}`);
+    return;
   }
+  const namesakes = idsMatching(db, inProject(scope));
+  showLeft(namesakes, `from a project named ${name}, but with no known folder`);
+  const mayHaveMoved = (place: Place): boolean =>
+    foldersNamed(place, scope.project).some((folder) => isGone({ ...place, folder }));
+  showLeft(idsWhere(mayHaveMoved), `from a folder named ${name} that no longer exists`);
 }
 
 function showLeft(ids: number[], origin: string): void {

@@ -1,7 +1,7 @@
 // `pause` and `resume`. Each touches only the pause of exactly its own scope.
 import { causeOf } from "#lib/files.ts";
 import { activePauses, isPaused, type Pause } from "#lib/pauses.ts";
-import { isGone, isSameScope, type Scope } from "#lib/project.ts";
+import { inodeOf, isGone, isSameScope, type Scope } from "#lib/project.ts";
 import { localTime, timestamp } from "#lib/time.ts";
 import {
   type Arguments,
@@ -18,10 +18,13 @@ import { plain, print, say, shellWord, warn } from "../terminal.ts";
 
 export function runPause({ args: [duration], flags }: Arguments): void {
   const from = Date.now();
-  const scope = readProject(flags.project);
+  const scope = readScope(flags.project);
   const until = duration === undefined ? null : from + readDuration(duration);
   const pause = { ...scope, from, until };
-  changePauses((other) => isSameScope(scope, other), pause);
+  // A new folder at an old path must not end the pause of the one that was renamed.
+  const isReplaced = (other: Pause): boolean =>
+    isSameScope(scope, other) && (other.inode ?? scope.inode) === scope.inode;
+  changePauses(isReplaced, pause);
   say(describePause(pause));
 
   // The pause holds, so whatever goes wrong from here is only a warning.
@@ -30,6 +33,11 @@ export function runPause({ args: [duration], flags }: Arguments): void {
   } catch (error) {
     warn(causeOf(error));
   }
+}
+
+function readScope(typed: string | undefined): Scope {
+  const scope = readProject(typed);
+  return { ...scope, inode: inodeOf(scope.folder) };
 }
 
 function warnOfDoubts(scope: Scope): void {
@@ -52,7 +60,7 @@ function readDuration(text: string): number {
 }
 
 export function runResume({ flags }: Arguments): void {
-  const scope = readProject(flags.project);
+  const scope = readScope(flags.project);
   const shouldEnd = (pause: Pause): boolean => isSameScope(scope, pause);
   const wasPaused = activePauses().some(shouldEnd);
   if (wasPaused) changePauses(shouldEnd);
@@ -84,12 +92,8 @@ const where = (scope: Scope): string => (scope.project === null ? "" : ` in ${na
 
 export function describePause(pause: Pause): string {
   const end = pause.until ? localTime(timestamp(pause.until)).slice(0, 16) : "you resume them";
-  const sentences = [`English Notes are paused${where(pause)} until ${end}.`];
-  if (isGone(pause)) {
-    sentences.push(
-      `That folder is gone, so every folder named ${plain(pause.project)} is paused.`,
-      "If you renamed it, pause the new folder.",
-    );
-  }
-  return sentences.join(" ");
+  const sentence = `English Notes are paused${where(pause)} until ${end}.`;
+  if (!isGone(pause)) return sentence;
+  const newName = pause.inode ? "its new name, and " : "";
+  return `${sentence} That folder is gone. The pause covers ${newName}every folder named ${plain(pause.project)}.`;
 }

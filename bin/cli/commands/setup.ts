@@ -1,8 +1,10 @@
 // Installs or removes everything around the hooks.
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { configDir, databasePath, transcriptsFolder } from "#lib/files.ts";
-import { databaseFiles, openDatabase } from "#lib/store/database.ts";
+import { configDir, databasePath, pausesPath, transcriptsFolder } from "#lib/files.ts";
+import { activePauses } from "#lib/pauses.ts";
+import { inodeOf } from "#lib/project.ts";
+import { openDatabase } from "#lib/store/database.ts";
 import { type Arguments, type Flags, UsageError } from "../arguments.ts";
 import { applyAll, type Change, makeFolder, rewrite } from "../install/change.ts";
 import { checkBun, checkClient } from "../install/checks.ts";
@@ -11,6 +13,7 @@ import { planIgnore } from "../install/git.ts";
 import { HOOKS } from "../install/hooks.ts";
 import { planLinks, planUnlinks } from "../install/links.ts";
 import { planHooks } from "../install/registration.ts";
+import { changePauses } from "../queries/pause-list.ts";
 import { plain, print, say, tilde } from "../terminal.ts";
 import { printResults, runChecks } from "./doctor.ts";
 
@@ -46,6 +49,7 @@ function planInstall(flags: Flags): Change[] {
     ...planDatabase(),
     ...planImport(),
     ...planEvents(flags),
+    ...planPauses(),
   ];
 }
 
@@ -99,12 +103,22 @@ function planDatabase(): Change[] {
   const path = databasePath();
   const apply = (undo: DisposableStack): void => {
     makeFolder(dirname(path), undo);
-    undo.defer(() => {
-      for (const file of databaseFiles(path)) rmSync(file);
-    });
+    undo.defer(() => rmSync(path, { force: true }));
     openDatabase().close();
   };
   return existsSync(path) ? [] : [{ lines: [`create ${tilde(path)}`], apply }];
+}
+
+/** An older release knew a paused folder only by its path. */
+function planPauses(): Change[] {
+  try {
+    if (!activePauses().some(({ folder, inode }) => !inode && inodeOf(folder))) return [];
+  } catch {
+    // The checks after setup report a damaged list.
+    return [];
+  }
+  const lines = [`edit ${tilde(pausesPath())}`, "A pause will follow its folder if you rename it."];
+  return [{ lines, apply: () => changePauses(() => false) }];
 }
 
 function checkAndAdvise(): void {

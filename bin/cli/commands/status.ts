@@ -49,7 +49,7 @@ interface Status {
 
 export function runStatus({ flags }: Arguments): void {
   if (flags.short && flags.json) throw new UsageError("--short and --json do not go together");
-  using db = openHistory();
+  using db = openHistory({ isScreen: !flags.short && !flags.json });
   const rules = loadRules();
   const status = {
     rules,

@@ -3,7 +3,6 @@
 import { isUtf8 } from "node:buffer";
 import {
   existsSync,
-  lstatSync,
   mkdirSync,
   readFileSync,
   readlinkSync,
@@ -13,7 +12,7 @@ import {
   statSync,
 } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { causeOf, codeOf, replaceFile } from "#lib/files.ts";
+import { COPY_ENDING, causeOf, codeOf, isLink, replaceFile } from "#lib/files.ts";
 import { tilde } from "../terminal.ts";
 
 export interface Change {
@@ -52,10 +51,6 @@ export function applyAll(changes: Change[]): void {
   undo.move();
 }
 
-export const isLink = (path: string): boolean =>
-  existsSync(`${dirname(path)}/.`) &&
-  lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
-
 export function assertUtf8(path: string): void {
   if (!existsSync(path) || isUtf8(readFileSync(path))) return;
   throw new Error(
@@ -89,14 +84,12 @@ function replaceContent(path: string, content: Buffer | null, undo: DisposableSt
   // A rename would replace even a read-only file.
   if (!(mode & 0o200)) throw new Error("it is read-only");
   makeFolder(dirname(target), undo);
-  if (content) replaceFile(target, content, mode);
+  if (content) replaceFile(target, [content], mode);
   else rmSync(target);
-  undo.defer(() => (old ? replaceFile(target, old, mode) : rmSync(target)));
+  undo.defer(() => (old ? replaceFile(target, [old], mode) : rmSync(target)));
 }
 
 const titleOf = (path: string): string => `${existsSync(path) ? "edit" : "create"} ${tilde(path)}`;
-
-export const COPY_ENDING = ".before-english-notes";
 
 /** Replaces a file's content, and keeps a copy of what it first held. */
 export function rewrite(path: string, content: Buffer, details: string[], byHand?: string): Change {
@@ -113,7 +106,7 @@ export function rewrite(path: string, content: Buffer, details: string[], byHand
   }
   const apply = (undo: DisposableStack): void => {
     if (needsCopy) {
-      replaceFile(copy, readFileSync(path), statSync(path).mode);
+      replaceFile(copy, [readFileSync(path)], statSync(path).mode);
       undo.defer(() => rmSync(copy));
     }
     replaceContent(path, content, undo);
@@ -122,18 +115,11 @@ export function rewrite(path: string, content: Buffer, details: string[], byHand
   return { lines: [titleOf(path), ...details, ...saved], apply, byHand };
 }
 
-/** Adds the lines that a file lacks, and keeps every byte that it has. */
-export function addLines(path: string, wanted: string[], purpose: string): Change[] {
+/** Keeps every byte that the file has. */
+export function append(path: string, text: string, purpose: string): Change {
   const old = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
-  const present = old
-    .toString()
-    .split("\n")
-    .map((line) => line.trim());
-  const lines = wanted.filter((line) => !present.includes(line));
-  if (!lines.length) return [];
-  const text = `${present.at(-1) ? "\n" : ""}${lines.join("\n")}\n`;
   const content = Buffer.concat([old, Buffer.from(text)]);
   const apply = (undo: DisposableStack): void => replaceContent(path, content, undo);
-  const byHand = `Add this to ${tilde(path)}:\n${lines.join("\n")}`;
-  return [{ lines: [titleOf(path), purpose], apply, byHand }];
+  const byHand = `Add this to ${tilde(path)}:\n${text.trim()}`;
+  return { lines: [titleOf(path), purpose], apply, byHand };
 }

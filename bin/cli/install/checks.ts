@@ -1,5 +1,4 @@
 // Checks that the hooks can run: the links and programs, then the settings, then a sample turn.
-// Only a failure means that capture cannot work.
 
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -14,26 +13,16 @@ import {
 import { allSettingsPaths, settingIn, settingsPath } from "#lib/claude/settings.ts";
 import { SENTINEL } from "#lib/english/comment.ts";
 import { absolutePath, databasePath, logPath } from "#lib/files.ts";
-import { openDatabase } from "#lib/store/database.ts";
+import { migrate } from "#lib/store/schema.ts";
+import { connect } from "#lib/store/sql.ts";
 import manifest from "../../../package.json";
 import { hasCorrections } from "../queries/reports.ts";
 import { tilde } from "../terminal.ts";
-import { planIgnore, seenByGit, unusableIgnores } from "./git.ts";
+import { type Finding, failure, ok, RUN_SETUP, warning } from "./finding.ts";
+import { checkGit } from "./git.ts";
 import { DATABASE_ASSIGNMENT, HOOKS, isOnlyOurs, LOG_HOOK } from "./hooks.ts";
 import { isFolded, isUsersOwn, LINKS, pathOf, works } from "./links.ts";
 import { faultIn, hooksOn, whyBlocked } from "./registration.ts";
-
-export interface Finding {
-  status: "ok" | "warn" | "fail";
-  detail: string;
-  fix: string | null;
-}
-
-export const RUN_SETUP = "run eng-stats setup";
-
-export const ok = (detail: string): Finding => ({ status: "ok", detail, fix: null });
-export const warning = (detail: string, fix: string): Finding => ({ status: "warn", detail, fix });
-export const failure = (detail: string, fix: string): Finding => ({ status: "fail", detail, fix });
 
 export const INSTALL_CHECKS = {
   links: checkLinks,
@@ -91,27 +80,6 @@ function checkPath(): Finding {
     "eng-stats is not on PATH",
     'add export PATH="$HOME/.local/bin:$PATH" to your shell profile',
   );
-}
-
-function checkGit(): Finding {
-  const [tracked] = seenByGit("tracked");
-  const untrack = "run git rm --cached on it; old commits still have its text";
-  if (tracked) return warning(`git tracks ${tilde(tracked)}`, untrack);
-  const [exposed] = seenByGit("not ignored");
-  if (exposed) {
-    return warning(
-      `git does not ignore ${tilde(exposed)}`,
-      `${RUN_SETUP}, or add it to .gitignore`,
-    );
-  }
-  if (planIgnore().length) return warning("no .gitignore covers your private files", RUN_SETUP);
-  const [unusable] = unusableIgnores();
-  if (unusable) {
-    const risk = "a bare repository, such as yadm's, can take your private files";
-    const fix = `make it a normal, writable file, then ${RUN_SETUP}`;
-    return warning(`${tilde(unusable)} is a link or read-only, so ${risk}`, fix);
-  }
-  return ok("sees none of your private files");
 }
 
 const BARE_PATH = "/usr/bin:/bin";
@@ -219,7 +187,8 @@ function tryCapture(command: string, PATH: string | undefined): string | undefin
     if (exitCode !== 0) {
       return `it failed (${exitCode ?? "timed out"}): ${stderr.toString().trim().slice(0, 200)}`;
     }
-    using db = openDatabase({ path });
+    using db = connect(path);
+    migrate(db);
     return hasCorrections(db) ? undefined : "it stored nothing";
   } finally {
     rmSync(scratch, { recursive: true, force: true });

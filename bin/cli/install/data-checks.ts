@@ -1,15 +1,15 @@
 // Checks the stored history: the database, its search index, its backup and the turns that wait.
-import { existsSync } from "node:fs";
-import { backupPath, causeOf, codeOf, databasePath } from "#lib/files.ts";
-import { assertSound, backupTime, countOnlyIn, isDamage, openBackup } from "#lib/store/backup.ts";
-import { NEWER_FORMAT, openDatabase } from "#lib/store/database.ts";
+import { backupPath, codeOf, databasePath, isDamage, messageOf } from "#lib/files.ts";
+import { backupDate, countOnlyIn, openBackup } from "#lib/store/backup.ts";
+import { hasHistory, openDatabase } from "#lib/store/database.ts";
 import { pendingFiles, readPending } from "#lib/store/pending.ts";
-import { REBUILD_INDEX } from "#lib/store/schema.ts";
-import type { Database } from "#lib/store/sql.ts";
-import { localDay } from "#lib/time.ts";
-import { assertWritable, indexMatches } from "../queries/health.ts";
+import { NEWER_FORMAT } from "#lib/store/schema.ts";
+import { assertSound, type Database, REBUILD_INDEX } from "#lib/store/sql.ts";
+import { DAY_MS, localDay, timestamp } from "#lib/time.ts";
+import { newsOfRestore } from "../history.ts";
+import { assertWritable, indexMatches, newestTime } from "../queries/health.ts";
 import { plural, shellWord, tilde } from "../terminal.ts";
-import { type Finding, failure, ok, warning } from "./checks.ts";
+import { type Finding, failure, ok, warning } from "./finding.ts";
 
 /** The shell does not expand a `~` in quotes. */
 function shellPath(path: string): string {
@@ -17,14 +17,16 @@ function shellPath(path: string): string {
 }
 
 export function checkDatabase(): Finding {
-  if (!existsSync(databasePath())) return ok("the first turn will create it");
+  if (!hasHistory()) return ok("the first turn will create it");
   try {
     using db = openDatabase();
     assertSound(db);
     assertWritable(db);
+    const news = newsOfRestore(db);
+    if (news) return warning(news, "for the mistakes since then, run eng-stats backfill");
     return ok(`${tilde(databasePath())} is sound`);
   } catch (error) {
-    const cause = causeOf(error);
+    const cause = messageOf(error);
     if (/^SQLITE_(BUSY|LOCKED)/.test(codeOf(error))) {
       return warning(cause, "close the program that holds it; new mistakes wait on disk");
     }
@@ -40,12 +42,9 @@ export function checkDatabase(): Finding {
 function howToRestore(): string {
   const file = (ending: string): string => shellPath(databasePath() + ending);
   using copy = openBackup();
-  const restore = copy ? [`cp ${shellPath(backupPath())} ${file("")}`] : [];
   return [
     `close Claude Code, and run these commands to ${copy ? "restore the backup" : "start again"}:`,
     `mv ${file("")} ${file("-damaged")}`,
-    `rm -f ${file("-wal")} ${file("-shm")}`,
-    ...restore,
     "eng-stats backfill",
   ].join("\n");
 }
@@ -57,18 +56,24 @@ export function checkSearchIndex(db: Database): Finding {
 }
 
 export function checkBackup(db: Database): Finding {
-  const time = backupTime();
-  if (time === undefined) return ok("none yet; it is made when a conversation ends");
+  const date = backupDate();
+  if (!date) return ok("none yet; it is made when a conversation ends");
   const name = tilde(backupPath());
+  const renew = "end a Claude Code conversation, which makes a new one";
   using copy = openBackup();
-  if (!copy) {
-    return warning(`${name} is damaged`, "delete it; the next conversation makes a new one");
-  }
+  if (!copy) return warning(`${name} is empty or damaged`, renew);
+
   const lost = countOnlyIn(copy, db);
-  if (!lost) return ok(`${name} is from ${localDay(new Date(time))}`);
-  const detail = `${name} has ${plural(lost, "mistake")} that the database lacks, so it is not renewed`;
-  const merge = `ENGLISH_NOTES_DB=${shellWord(backupPath())} eng-stats export | eng-stats import -`;
-  return warning(detail, `bring them back with this command:\n${merge}`);
+  if (lost) {
+    const detail = `${name} has ${plural(lost, "record")} that the database lacks, so it is not renewed`;
+    const merge = `ENGLISH_NOTES_DB=${shellWord(backupPath())} eng-stats export | eng-stats import -`;
+    return warning(detail, `bring them back with this command:\n${merge}`);
+  }
+  const detail = `${name} is from ${localDay(date)}`;
+  const weekLater = timestamp(date.getTime() + 7 * DAY_MS);
+  const tables = ["turns", "notes", "answers"] as const;
+  const isBehind = tables.some((table) => (newestTime(db, table) ?? "") > weekLater);
+  return isBehind ? warning(`${detail}, over a week behind the database`, renew) : ok(detail);
 }
 
 export function checkWaiting(): Finding {

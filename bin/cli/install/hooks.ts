@@ -40,7 +40,7 @@ export const scriptIn = (command: string): string | undefined => SCRIPT.exec(com
 const INLINE_LAUNCHER =
   /^for bun in [^;]+; do command -v "\$bun" >\/dev\/null && break; done; \{ "\$bun" --cwd=\/ [\w~./-]+ \|\| \[ -n "[^"]*" \] \|\| echo "[^"]*" >>[\w~./-]+; \} 2>\/dev\/null; exit 0$/;
 
-const LEAVES_PROJECT = /^\s*cd \/ *&&/;
+const LEAVES_PROJECT = /^\s*cd \/ *&&(?: *BUN_OPTIONS= )?/;
 const SILENCER = /[12&]?> ?\/dev\/null|2>&1|(?:\|\||;) *(?:true|:|exit 0) *$/g;
 const SHELL_WORD = /(?:"[^"]*"|'[^']*'|[^\s;&|<>])+|\S/g;
 const RUNS_A_SCRIPT = /(?:^|\/)(?:bun|bun\.exe|sh|bash|run-english-notes\.sh)$|^run$|^--cwd=\/$/;

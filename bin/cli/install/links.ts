@@ -13,10 +13,10 @@ import {
 } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { PANE_FOLDER } from "#lib/claude/client.ts";
-import { absolutePath, configDir, home, PACKAGE_ROOT, readIfPresent } from "#lib/files.ts";
+import { absolutePath, configDir, home, isLink, PACKAGE_ROOT, readIfPresent } from "#lib/files.ts";
+import { repositoryAround } from "#lib/git.ts";
 import { tilde } from "../terminal.ts";
-import { type Change, isLink, linkTarget, makeFolder } from "./change.ts";
-import { repositoryAround } from "./git.ts";
+import { type Change, linkTarget, makeFolder } from "./change.ts";
 
 interface Link {
   inHome: string;

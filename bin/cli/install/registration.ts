@@ -2,7 +2,7 @@
 import { findSetting, managedPaths, settingIn, settingsPath } from "#lib/claude/settings.ts";
 import { causeOf, readIfPresent } from "#lib/files.ts";
 import { type Fields, isFields } from "#lib/text.ts";
-import { tilde } from "../terminal.ts";
+import { shellWord, tilde } from "../terminal.ts";
 import { assertUtf8, type Change, rewrite } from "./change.ts";
 import { HOOKS, hookCommand, isOnlyOurs, scriptIn } from "./hooks.ts";
 import { appendJson, type JsonPath, jsonSize, removeJson } from "./json-edit.ts";
@@ -90,13 +90,18 @@ export function hooksOn(wanted?: string): Registered[] {
         found.push({
           event,
           path: ["hooks", event, groupAt, "hooks", at],
-          command: String(hook.command),
+          command: commandLine(hook),
           hook,
         });
       }
     }
   }
   return found.filter(({ event, command }) => event === (wanted ?? event) && scriptIn(command));
+}
+
+/** With `args`, Claude Code runs the program with no shell. */
+function commandLine({ command, args }: Fields): string {
+  return Array.isArray(args) ? [command, ...args].map(shellWord).join(" ") : String(command);
 }
 
 /** The change that leaves exactly the wanted events registered. */
@@ -115,7 +120,7 @@ export function planHooks(events: string[]): Change[] {
     else {
       const previous = candidates[0] ?? registered.find(({ event }) => event === "Stop");
       // What the user set beside the command stays, except async: claude -p kills such a hook.
-      const { async: _, ...kept }: Fields = {
+      const { async, args, ...kept }: Fields = {
         type: "command",
         command: "",
         timeout,

@@ -3,7 +3,7 @@
 import { NOVEL } from "#lib/english/rules.ts";
 import { normalizeId } from "#lib/english/rules-file.ts";
 import { type Filter, matching } from "#lib/store/filter.ts";
-import type { KeyedRow } from "#lib/store/identity.ts";
+import { KEYED_ROWS, type KeyedRow } from "#lib/store/identity.ts";
 import { type Database, execute, exists, select, selectColumn } from "#lib/store/sql.ts";
 import { preciseNow } from "#lib/time.ts";
 import type { Place } from "#lib/turn.ts";
@@ -38,7 +38,7 @@ export function retag(db: Database, ids: number[], rule: string, category: strin
 }
 
 export const correctionsWithIds = (db: Database, ids: number[]): KeyedRow[] =>
-  select(db, `select * from notes where ${IN_IDS} order by id`, { ids: JSON.stringify(ids) });
+  select(db, `${KEYED_ROWS} where ${IN_IDS} order by id`, { ids: JSON.stringify(ids) });
 
 export const idsMatching = (db: Database, filter: Filter): number[] =>
   selectColumn(db, `select id from notes where ${matching(filter)}`, filter);

@@ -1,20 +1,25 @@
 // Erases corrections, and leaves only the hashes that they go by. So no backfill or import brings
 // them back. Call wipeTraces afterwards.
-
+import { causeOf } from "#lib/files.ts";
+import { editBackup } from "#lib/store/backup.ts";
 import { type Filter, turnsInProject } from "#lib/store/filter.ts";
+import { isForgotten, markForgotten, textKey, wasForgotten } from "#lib/store/forgotten.ts";
 import {
-  isForgotten,
-  markForgotten,
-  markTraces,
-  textKey,
-  wasForgotten,
-} from "#lib/store/forgotten.ts";
-import { cardKey, type KeyedRow, sessionKey, wholeTurnKey } from "#lib/store/identity.ts";
+  cardKey,
+  KEYED_ROWS,
+  type KeyedRow,
+  sessionKey,
+  wholeTurnKey,
+} from "#lib/store/identity.ts";
 import { adoptShellRows } from "#lib/store/old-rows.ts";
+import { eraseLeftovers } from "#lib/store/pending.ts";
 import {
+  compact,
+  count,
   type Database,
   execute,
   exists,
+  REBUILD_INDEX,
   selectColumn,
   selectEach,
   transact,
@@ -47,17 +52,19 @@ function forgetTurns(db: Database, project: Filter): void {
 }
 
 /** Cursors name folders. Without them, the hook only reads each transcript again. */
-export function eraseCursors(db: Database): void {
+function eraseCursors(db: Database): void {
   db.run("delete from cursors");
 }
 
 /** The rows need not be stored: an import can bring the answers to a card that was forgotten. */
 export function deleteForGood(db: Database, rows: Row[]): void {
   eraseAccepted(db, rows);
+  const before = count(db, "notes");
   for (const row of rows) {
     for (const key of [row.key, textKey(row), row.bullet_key]) if (key) markForgotten(db, key);
     execute(db, "delete from notes where key = :key", row);
   }
+  if (count(db, "notes") < before) db.run(REBUILD_INDEX);
 }
 
 function eraseAccepted(db: Database, rows: Row[]): void {
@@ -66,7 +73,7 @@ function eraseAccepted(db: Database, rows: Row[]): void {
   const cards = [...turns.values()].flatMap((ofTurn) => cardsWith(db, ofTurn));
   const sql = `update answers set accepted = null
     where accepted is not null and card in (select value from json_each(:cards))`;
-  if (execute(db, sql, { cards: JSON.stringify(cards) })) markTraces(db);
+  execute(db, sql, { cards: JSON.stringify(cards) });
 }
 
 /** An answer to a joined card has the words of all its corrections. `rows` are of one turn. */
@@ -91,10 +98,27 @@ export function eraseForgotten(db: Database): number {
 }
 
 function eraseForgottenRows(db: Database): number {
-  const all = selectEach<Row>(db, "select * from notes order by id");
+  const all = selectEach<Row>(db, KEYED_ROWS);
   const rows = all.filter((row) => wasForgotten(db, row)).toArray();
   if (!rows.length) return 0;
   deleteForGood(db, rows);
   // Erasing one row forgets its other keys too, and those can match more rows.
   return rows.length + eraseForgottenRows(db);
+}
+
+/** Takes forgotten text out of every other place where it could still be read. */
+export function wipeTraces(db: Database): void {
+  if (!exists(db, "forgotten")) return;
+  try {
+    eraseLeftovers();
+    editBackup(db, (copy) => {
+      for (const { key } of selectEach<Row>(db, "select key from forgotten"))
+        markForgotten(copy, key);
+      eraseForgotten(copy);
+      eraseCursors(copy);
+    });
+    compact(db);
+  } catch (error) {
+    throw new Error(`forgotten text may still be in a file, so try again: ${causeOf(error)}`);
+  }
 }

@@ -1,8 +1,7 @@
 // What doctor and status ask of the database.
 
 import { codeOf } from "#lib/files.ts";
-import { assertSound } from "#lib/store/backup.ts";
-import { type Database, select, selectColumn } from "#lib/store/sql.ts";
+import { assertSound, type Database, select, selectColumn } from "#lib/store/sql.ts";
 import type { TurnRow } from "#lib/turn.ts";
 
 export function assertWritable(db: Database): void {
@@ -23,7 +22,7 @@ export function indexMatches(db: Database): boolean {
   }
 }
 
-export const newestTime = (db: Database, table: "turns" | "notes"): string | null =>
+export const newestTime = (db: Database, table: "turns" | "notes" | "answers"): string | null =>
   selectColumn<string | null>(db, `select max(ts) from ${table}`)[0] ?? null;
 
 export const latestTurns = (db: Database, count: number): Pick<TurnRow, "ts" | "coached">[] =>

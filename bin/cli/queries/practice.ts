@@ -1,10 +1,19 @@
 // What the drill reads and writes.
 import { type Filter, matching } from "#lib/store/filter.ts";
-import { type KeyedRow, quizKey } from "#lib/store/identity.ts";
-import { count, type Database, exists, select, selectColumn, transact } from "#lib/store/sql.ts";
+import { cardKey, type KeyedRow, lessonKey, quizKey } from "#lib/store/identity.ts";
+import {
+  count,
+  type Database,
+  exists,
+  select,
+  selectColumn,
+  selectEach,
+  transact,
+} from "#lib/store/sql.ts";
 import { mergeAnswer } from "#lib/store/turns.ts";
 import { parseStored, preciseNow, preciseTime } from "#lib/time.ts";
-import type { Answer } from "#lib/turn.ts";
+import type { Answer, Pair } from "#lib/turn.ts";
+import { lessonIds, readLesson } from "../study/lessons.ts";
 
 export interface CardCorrection {
   id: number;
@@ -70,6 +79,16 @@ export const firstTries = (db: Database): Answer[] =>
   select(db, "select * from answers where kind is not 'again' and ts <= :now order by ts", {
     now: preciseNow(),
   });
+
+/** Those of the answers that are to no stored correction, and to no lesson's sentence. */
+export function withoutQuestion(db: Database, answers: Answer[]): Answer[] {
+  if (!answers.length) return [];
+  const sentences = lessonIds().flatMap((id) => readLesson(id)?.sentences ?? []);
+  const keys = new Set(sentences.map(({ wrong }) => lessonKey(wrong)));
+  for (const row of selectEach<Pair>(db, "select wrong, correct from notes"))
+    keys.add(cardKey(row));
+  return answers.filter(({ card }) => !keys.has(card));
+}
 
 export function acceptedAnswers(db: Database, card: string): string[] {
   const sql = "select distinct accepted from answers where card = :card and accepted is not null";

@@ -1,6 +1,6 @@
 // The records that travel between machines: their fields, and how they are read for an export.
 import { adoptShellRows } from "#lib/store/old-rows.ts";
-import { count, type Database, selectEach, transact } from "#lib/store/sql.ts";
+import { connect, count, type Database, execute, selectEach, transact } from "#lib/store/sql.ts";
 import type { Fields } from "#lib/text.ts";
 
 type Check = (value: unknown) => boolean;
@@ -74,14 +74,34 @@ export type RecordType = keyof typeof RECORDS;
 export type ExportRecord = Fields & { type: RecordType };
 
 /**
- * Starts a snapshot for eachRecord, which lasts until the database is closed. Returns how many
- * records it has.
+ * Where records wait until all of an import is read. So a bad line changes nothing, and a slow pipe
+ * holds no lock. It is a file with no name, which ends with the process.
  */
-export function takeSnapshot(db: Database): number {
-  if (count(db, "notes where key is null")) transact(db, () => adoptShellRows(db));
-  db.run("begin");
-  return Object.values(RECORDS).reduce((sum, { from }) => sum + count(db, from), 0);
+export function openInbox(): Database {
+  const inbox = connect("");
+  inbox.run("begin");
+  inbox.run("create table records (type text, json text)");
+  return inbox;
 }
+
+export function addToInbox(inbox: Database, type: RecordType, json: string): void {
+  execute(inbox, "insert into records values (:type, :json)", { type, json });
+}
+
+export function readInbox<Row>(inbox: Database, type: RecordType): Iterable<Row> {
+  const rows = selectEach<{ json: string }>(inbox, "select json from records where type = :type", {
+    type,
+  });
+  return rows.map(({ json }) => JSON.parse(json));
+}
+
+/** Rows of the shell version need their keys before they can travel. */
+export function prepareExport(db: Database): void {
+  if (count(db, "notes where key is null")) transact(db, () => adoptShellRows(db));
+}
+
+export const countRecords = (db: Database): number =>
+  Object.values(RECORDS).reduce((sum, { from }) => sum + count(db, from), 0);
 
 /** Sorted by content and without local ids, so two machines that agree write the same bytes. */
 export function* eachRecord(db: Database): Iterable<Fields> {

@@ -1,6 +1,6 @@
 // Reads bin/lessons/<rule_id>.md. docs/architecture.md has the format.
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import type { Rules } from "#lib/english/rules.ts";
 import { normalizeId } from "#lib/english/rules-file.ts";
 import { PACKAGE_ROOT } from "#lib/files.ts";
@@ -20,6 +20,8 @@ interface Lesson {
 }
 
 const FOLDER = join(PACKAGE_ROOT, "bin/lessons");
+
+export const lessonIds = (): string[] => readdirSync(FOLDER).map((name) => basename(name, ".md"));
 
 export function readLesson(rule: string): Lesson | undefined {
   const path = join(FOLDER, `${rule}.md`);

@@ -4,10 +4,10 @@ import type { Database } from "#lib/store/sql.ts";
 import { isWord } from "#lib/text.ts";
 import { preciseNow } from "#lib/time.ts";
 import type { Answer } from "#lib/turn.ts";
+import { canAskClaude } from "../model.ts";
 import { confirm, isInteractive, type Prompt } from "../prompt.ts";
-import { forget } from "../queries/erase.ts";
+import { forget, wipeTraces } from "../queries/erase.ts";
 import { acceptedAnswers, saveAnswer } from "../queries/practice.ts";
-import { wipeTraces } from "../queries/traces.ts";
 import { paint, plain, say } from "../terminal.ts";
 import {
   isMarked,
@@ -19,7 +19,7 @@ import {
   showSlip,
 } from "./feedback.ts";
 import { type Grade, grade, type Miss, mends, type Shown } from "./grading.ts";
-import { askClaude, canAskClaude } from "./judge.ts";
+import { askClaude } from "./judge.ts";
 import { isAlreadyRight } from "./lessons.ts";
 import type { Question } from "./plan.ts";
 
@@ -119,11 +119,14 @@ async function appeal(asking: Asking, { text, graded }: Try): Promise<Ending | u
   const { prompt, question, askedForClue } = asking;
   const fix = { wrong: question.wrong, correct: graded.aim };
   say("Asking Claude…");
-  const ruling = await prompt.waitFor((stop) => askClaude(fix, text, stop));
+  const ruling = await askClaude(prompt, fix, text);
   if (ruling.kind === "yes") {
     showAnswer(question, graded.aim);
     say(paint("green", "Right. Claude says that yours is good too."));
-    return { outcome: askedForClue ? "hinted" : "right", accepted: maskSecrets(text) };
+    return {
+      outcome: askedForClue ? "hinted" : "right",
+      accepted: maskSecrets(text, [fix.wrong, fix.correct]),
+    };
   }
   say(plain(ruling.kind === "no" ? `Claude says no. ${ruling.clue}`.trim() : ruling.reason));
   say("Try again, or type ? to see the answer.");
@@ -176,7 +179,8 @@ function gradeAnswer({ db, question, shown }: Asking, text: string): Grade {
   const corrects = acceptedAnswers(db, question.key);
   const wasAccepted =
     corrects.length > 0 &&
-    grade(maskSecrets(text), { ...question, corrects }, tested).kind === "right";
+    grade(maskSecrets(text, [question.wrong, graded.aim]), { ...question, corrects }, tested)
+      .kind === "right";
   return wasAccepted ? { kind: "right", aim: graded.aim } : graded;
 }
 

@@ -1,34 +1,64 @@
-// The one private copy of the history. It is read and written whole, so it needs no file beside it.
-import { existsSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
+// The one private copy of the history. It is only ever replaced whole, under the database's lock.
+import {
+  copyFileSync,
+  existsSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { backupPath, codedError, codeOf, log, replaceFile } from "../files.ts";
-import { DAY_MS } from "../time.ts";
-import { openIfPresent, openInMemory, withWal } from "./database.ts";
+import { backupPath, isDamage, log, setMode } from "../files.ts";
+import type { Fields } from "../text.ts";
+import { localDay } from "../time.ts";
 import { textKey, wasForgotten } from "./forgotten.ts";
 import type { KeyedRow } from "./identity.ts";
 import { adoptShellRows } from "./old-rows.ts";
-import { type Database, exists, select, selectColumn, transact } from "./sql.ts";
+import { migrate } from "./schema.ts";
+import {
+  assertSound,
+  connect,
+  count,
+  createPrivate,
+  type Database,
+  execute,
+  exists,
+  select,
+  selectColumn,
+  selectEach,
+  transact,
+  writeState,
+} from "./sql.ts";
 
-const RENEW_AFTER_DAYS = 7;
+const HISTORY = ["turns", "notes", "answers", "forgotten"];
 
-export const isDamage = (error: unknown): boolean => /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error));
+const isEmpty = (db: Database): boolean => !HISTORY.some((table) => exists(db, table));
 
-export function assertSound(db: Database): void {
-  const faults = selectColumn<string>(db, "pragma integrity_check");
-  // Newer SQLites include the search index, which has a check and a fix of its own.
-  const fault = faults.find((line) => line !== "ok" && !/fts5/i.test(line));
-  if (fault) throw codedError("SQLITE_CORRUPT", `the database is damaged: ${fault}`);
-}
+export const backupDate = (): Date | undefined =>
+  statSync(backupPath(), { throwIfNoEntry: false })?.mtime;
 
-export const backupTime = (): number | undefined =>
-  statSync(backupPath(), { throwIfNoEntry: false })?.mtimeMs;
+/** Whether there is a backup, and it is from any day but today. */
+export const isBackupStale = (): boolean =>
+  localDay(backupDate() ?? new Date()) !== localDay(new Date());
 
-/** Nothing if there is no copy, or only a damaged one. */
+const newDraft = (): string => `${backupPath()}.${crypto.randomUUID()}.draft`;
+
+/** A scratch copy in today's format. Nothing if the backup is missing, empty or damaged. */
 export function openBackup(): Database | undefined {
   if (!existsSync(backupPath())) return undefined;
+  using cleanup = new DisposableStack();
+  const draft = cleanup.adopt(newDraft(), (path) => rmSync(path, { force: true }));
+  copyFileSync(backupPath(), draft);
+  setMode(draft, 0o600);
   try {
-    const copy = openInMemory(backupPath());
+    const copy = connect(draft);
+    cleanup.defer(() => copy.close());
     assertSound(copy);
+    migrate(copy);
+    if (isEmpty(copy)) return undefined;
+    const later = cleanup.move();
+    copy[Symbol.dispose] = (): void => later.dispose();
     return copy;
   } catch (error) {
     if (isDamage(error)) return undefined;
@@ -36,55 +66,108 @@ export function openBackup(): Database | undefined {
   }
 }
 
-/** Throws if the database is damaged. It never replaces a copy that holds more than it does. */
-export function renewBackup(): void {
-  const age = Math.abs(Date.now() - (backupTime() ?? 0));
-  if (age < RENEW_AFTER_DAYS * DAY_MS) return;
-  using db = openIfPresent();
-  if (!exists(db, "notes")) return;
-  assertSound(db);
-  // Under the lock, or a forget at this moment could miss the new copy.
+/** With a backup beside it, an empty database is a loss and not a new user. */
+export function restoreIfEmpty(db: Database): void {
+  const date = backupDate();
+  if (!date || !isEmpty(db)) return;
   transact(db, () => {
-    using copy = openBackup();
-    const lost = copy ? countOnlyIn(copy, db) : 0;
-    if (lost) log("note", `the backup was kept: it has ${lost} mistake(s) that the database lacks`);
-    else saveBackup(db);
+    // Asked again under the lock: another process may have got there first.
+    using copy = isEmpty(db) ? openBackup() : undefined;
+    if (!copy) return;
+    for (const table of [...HISTORY, "contract_changes"]) copyTable(copy, db, table);
+    writeState(db, "restored", localDay(date));
   });
 }
 
-/** How many corrections of the copy the database neither has nor forgot. */
-export function countOnlyIn(copy: Database, db: Database): number {
-  const keys = new Set(
-    selectColumn(
-      db,
-      "select key from notes union all select bullet_key from notes where bullet_key not null",
-    ),
-  );
-  const absent = selectColumn(copy, "select key from notes").filter((key) => !keys.has(key));
-  const rows = absent.flatMap((key) =>
-    select<KeyedRow>(copy, "select * from notes where key = :key", { key }),
-  );
-  return rows.filter((row) => !wasForgotten(db, row) && !hasSameText(db, row)).length;
+function copyTable(from: Database, to: Database, table: string): void {
+  const columnsOf = (db: Database): string[] =>
+    selectColumn(db, "select name from pragma_table_info(:table)", { table });
+  const columns = columnsOf(from);
+  // Some files of the shell version have one more column.
+  for (const extra of new Set(columns).difference(new Set(columnsOf(to)))) {
+    to.run(`alter table ${table} add column ${extra}`);
+  }
+  const sql = `insert or ignore into ${table} (${columns}) values (:${columns.join(", :")})`;
+  for (const row of selectEach<Fields>(from, `select * from ${table}`)) execute(to, sql, row);
 }
 
-/** A backfill or an import can store the same correction under another key. */
-function hasSameText(db: Database, row: KeyedRow): boolean {
-  const ofTurn = select<KeyedRow>(db, "select * from notes where turn_id = :turn_id", row);
-  return ofTurn.some((other) => textKey(other) === textKey(row));
+/** Throws if the database is damaged. */
+export function renewBackup(db: Database): void {
+  if (isEmpty(db)) return;
+  transact(db, () => adoptShellRows(db));
+  changeBackup(db, (copy) => {
+    // A killed forget may not have reached the backup.
+    const isCurrent =
+      copy && !isBackupStale() && count(copy, "forgotten") === count(db, "forgotten");
+    if (isCurrent) return;
+    assertSound(db);
+    const lost = copy ? countOnlyIn(copy, db) : 0;
+    if (lost) return log("note", `the backup was kept: the database lacks ${lost} of its records`);
+    // A connection that is in a transaction cannot copy its file.
+    using reader = connect(db.filename);
+    saveBackup(reader, new Date());
+  });
 }
 
-/** Call it under the lock of the main database. `time` is the day that the copy is from. */
-export function saveBackup(db: Database, time: number = Date.now()): void {
-  eraseBackupDrafts();
-  adoptShellRows(db);
-  replaceFile(backupPath(), withWal(db.serialize(), true));
-  utimesSync(backupPath(), new Date(time), new Date(time));
+/** The backup keeps its date, and whatever it has that the database lost. */
+export function editBackup(db: Database, edit: (copy: Database) => void): void {
+  changeBackup(db, (copy) => {
+    // A damaged backup cannot be edited, but its text can still be read.
+    if (!copy) return rmSync(backupPath(), { force: true });
+    transact(copy, () => edit(copy));
+    saveBackup(copy, backupDate() ?? new Date());
+  });
 }
 
-/** What a killed hook left half-written. Call it under the lock of the main database. */
-export function eraseBackupDrafts(): void {
+/** Nobody can write meanwhile, so a forget and a renewal cannot cross. */
+function changeBackup(db: Database, change: (copy: Database | undefined) => void): void {
+  const work = (): void => {
+    eraseDrafts();
+    using copy = openBackup();
+    change(copy);
+  };
+  transact(db, work, "immediate");
+}
+
+function saveBackup(from: Database, date: Date): void {
+  const draft = newDraft();
+  try {
+    createPrivate(draft);
+    execute(from, "vacuum into :draft", { draft });
+    utimesSync(draft, date, date);
+    renameSync(draft, backupPath());
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+/** What a killed process left, with its journals. */
+function eraseDrafts(): void {
   const folder = dirname(backupPath());
   const isDraft = (name: string): boolean =>
-    name.startsWith(`${basename(backupPath())}.`) && name.endsWith(".draft");
-  for (const name of readdirSync(folder).filter(isDraft)) rmSync(join(folder, name));
+    name.startsWith(`${basename(backupPath())}.`) && name.includes(".draft");
+  for (const name of readdirSync(folder).filter(isDraft))
+    rmSync(join(folder, name), { force: true });
+}
+
+/** How many corrections, answers and forgotten keys of the copy the database lacks. */
+export function countOnlyIn(copy: Database, db: Database): number {
+  const absent = (sql: string): unknown[] => [
+    ...new Set(selectColumn(copy, sql)).difference(new Set(selectColumn(db, sql))),
+  ];
+  const corrections = absent("select key from notes where key is not null")
+    .flatMap((key) => select<KeyedRow>(copy, "select * from notes where key = :key", { key }))
+    .filter((row) => !wasForgotten(db, row) && !hasOtherKey(db, row));
+  // A new mask can change an answer's card, and a transcript can change a quiz answer's time too.
+  const answers = absent("select ts from answers where kind is not 'quiz'");
+  const quiz = "answers where kind = 'quiz'";
+  const quizAnswers = Math.max(0, count(copy, quiz) - count(db, quiz));
+  const forgotten = absent("select key from forgotten");
+  return corrections.length + answers.length + quizAnswers + forgotten.length;
+}
+
+/** A backfill, an import or a late comment can store the same correction under another key. */
+function hasOtherKey(db: Database, row: KeyedRow): boolean {
+  const ofTurn = select<KeyedRow>(db, "select * from notes where turn_id = :turn_id", row);
+  return ofTurn.some((other) => other.bullet_key === row.key || textKey(other) === textKey(row));
 }

@@ -1,18 +1,7 @@
-// What the user forgot. Only hashes stay. The text is in the index, free pages and the WAL until
-// the file is compacted.
+// What the user forgot. Only hashes stay.
 import { MASK } from "../frozen-mask.ts";
 import { type KeyedRow, sessionKey, turnKey } from "./identity.ts";
-import { REBUILD_INDEX } from "./schema.ts";
-import {
-  count,
-  type Database,
-  execute,
-  exists,
-  readState,
-  selectColumn,
-  waitForLocks,
-  writeState,
-} from "./sql.ts";
+import { type Database, execute, exists } from "./sql.ts";
 
 export function isForgotten(db: Database, key: string): boolean {
   return exists(db, "forgotten where key = :key", { key });
@@ -43,27 +32,4 @@ export function wasForgotten(db: Database, row: Row): boolean {
   // The shell version's identical rows share a sessionKey, and are forgotten one by one.
   const bySession = mayBeFromHook(row) ? sessionKey(row.session_id, row) : undefined;
   return [row.key, textKey(row), bySession].some((key) => key && isForgotten(db, key));
-}
-
-export const forgottenCount = (db: Database): string => String(count(db, "forgotten"));
-
-/** Whether something was forgotten or masked since the last complete wipe. */
-export function hasTraces(db: Database): boolean {
-  return forgottenCount(db) !== (readState(db, "wiped") ?? "0");
-}
-
-export const markTraces = (db: Database): boolean => writeState(db, "wiped", "");
-
-/** A reader, such as `export | less`, may stay for hours, and no hook can write while we wait. */
-const READER_WAIT_MS = 1000;
-
-/** FTS5's own secure-delete would lock out sqlite3 3.40. */
-export function compact(db: Database): void {
-  const [patience] = selectColumn<number>(db, "pragma busy_timeout");
-  db.run(REBUILD_INDEX);
-  db.run("vacuum");
-  waitForLocks(db, READER_WAIT_MS);
-  const [isBusy] = selectColumn<number>(db, "pragma wal_checkpoint(truncate)");
-  waitForLocks(db, patience);
-  if (isBusy) throw new Error("another program is reading the database");
 }

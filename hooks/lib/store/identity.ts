@@ -16,6 +16,9 @@ export interface KeyedRow extends Required<Pair> {
   rule_id: string | null;
 }
 
+export const KEYED_ROWS =
+  "select id, key, bullet_key, ts, turn_id, session_id, rule_id, wrong, correct from notes";
+
 function digest(...parts: unknown[]): string {
   return Bun.SHA256.hash(JSON.stringify(parts), "hex").slice(0, 32);
 }
@@ -46,10 +49,9 @@ export function sessionKey(session: string | null, pair: Pair): string {
 
 type Owner = Pick<TurnRow, "id" | "alias" | "session_id">;
 
-/** Makes a note's keys, and then masks it. Nothing if its only change was inside a secret. */
-export function seal(turn: Owner, note: Note): Correction | undefined {
+/** Makes a note's keys, and then masks it. */
+export function toCorrection(turn: Owner, note: Note): Correction {
   const { bullet, ...masked } = maskCorrection(note);
-  if (comparable(masked.wrong) === comparable(masked.correct)) return undefined;
   const key = turnKey(turn.id, note);
   const quotes = bullet ? [note, masked, bullet] : [note, masked];
   return {

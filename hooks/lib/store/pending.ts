@@ -13,7 +13,7 @@ import { dirname, join } from "node:path";
 import { absolutePath, causeOf, codeOf, databasePath, log, replaceFile } from "../files.ts";
 import { parseStored } from "../time.ts";
 import type { Turn } from "../turn.ts";
-import { seal } from "./identity.ts";
+import { toCorrection } from "./identity.ts";
 import { type Database, transact } from "./sql.ts";
 import { storeTurns } from "./turns.ts";
 
@@ -42,7 +42,7 @@ export function setAside(turns: Turn[]): void {
     try {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       if (!isOurs(folder)) throw new Error(`${folder} is not a folder of this user`);
-      for (const turn of turns) replaceFile(join(folder, fileName(turn)), JSON.stringify(turn));
+      for (const turn of turns) replaceFile(join(folder, fileName(turn)), [JSON.stringify(turn)]);
       return;
     } catch (error) {
       causes.push(causeOf(error));
@@ -89,8 +89,8 @@ export function readPending(file: string): Turn[] {
 /** An older release left its corrections without keys, and its judgements out. */
 function upToDate(turn: Turn): Turn {
   const { corrections = [], judgements = [] } = turn;
-  const sealed = corrections.flatMap((one) => (one.key ? one : (seal(turn, one) ?? [])));
-  return { ...turn, corrections: sealed, judgements };
+  const keyed = corrections.map((one) => (one.key ? one : toCorrection(turn, one)));
+  return { ...turn, corrections: keyed, judgements };
 }
 
 /** The files go only after the commit. */

@@ -1,6 +1,8 @@
+// The formats of the database, and how a file gets the latest.
 // Each migration is a list of single statements: some Bun versions swallow errors in a batch.
-
-export const REBUILD_INDEX = "insert into notes_fts(notes_fts) values ('rebuild')";
+import { codedError, codeOf } from "../files.ts";
+import { maskHistory } from "./old-rows.ts";
+import { type Database, REBUILD_INDEX, selectColumn, transact } from "./sql.ts";
 
 const INDEXED = "wrong, correct, explanation";
 const index = `insert into notes_fts(rowid, ${INDEXED}) values (new.id, new.wrong, new.correct, new.explanation);`;
@@ -79,5 +81,42 @@ const FORMAT_5 = [
   "create index practice_turns on turns(ts) where quiz = 1",
 ];
 
+/** This format came with a new mask for secrets. */
+const FORMAT_6 = ["delete from state where name = 'wiped'", REBUILD_INDEX];
+
 /** `user_version` counts how many of these a file has had. Append only. */
-export const MIGRATIONS: string[][] = [FORMAT_1, FORMAT_2, FORMAT_3, FORMAT_4, FORMAT_5];
+const MIGRATIONS = [FORMAT_1, FORMAT_2, FORMAT_3, FORMAT_4, FORMAT_5, FORMAT_6];
+
+export const NEWER_FORMAT = "NEWER_FORMAT";
+
+/** Returns whether this call changed the format. */
+export function migrate(db: Database): boolean {
+  const isCurrent = formatOf(db) === MIGRATIONS.length;
+  leaveWal(db);
+  if (isCurrent) return false;
+  return transact(db, () => {
+    // Asked again under the lock: another process may have got there first.
+    const missing = MIGRATIONS.slice(formatOf(db));
+    if (!missing.length) return false;
+    for (const statement of missing.flat()) db.run(statement);
+    db.run(`pragma user_version = ${MIGRATIONS.length}`);
+    maskHistory(db);
+    return true;
+  });
+}
+
+function formatOf(db: Database): number {
+  const [format = 0] = selectColumn<number>(db, "pragma user_version");
+  if (format <= MIGRATIONS.length) return format;
+  const problem = `written by a newer english-notes (format ${format}), so update it`;
+  throw codedError(NEWER_FORMAT, problem);
+}
+
+function leaveWal(db: Database): void {
+  try {
+    db.run("pragma journal_mode = delete");
+  } catch (error) {
+    // An older release has the file open. It works as it is, and the next opening tries again.
+    if (!codeOf(error).startsWith("SQLITE_BUSY")) throw error;
+  }
+}

@@ -35,6 +35,8 @@ export interface Client {
   };
   env: { get(name: string): Promise<string | undefined> };
   fs: { exists(path: string): Promise<boolean> };
+  model: { complete(request: { model: string }): Promise<unknown> };
+  session: { model(): Promise<string> };
   process: {
     open(child: { argv: string[]; env: Record<string, string> }): Promise<{ token: string }>;
     send(input: { token: string; text: string }): Promise<unknown>;

@@ -5,6 +5,7 @@ import { draw } from "./view.ts";
 
 const NAME = "english-drill";
 const ROWS = 14;
+const REQUEST_MARK = "\u0005";
 const USE_TERMINAL = "The drill cannot run here. In a terminal, run eng-stats drill";
 /** As the contract writes it, at the end of a reply. */
 const OUR_COMMENT = /(?:^|\n)<!-- english-notes\s*\n\[\{.*\}\]\s*\n-->\s*$/;
@@ -79,7 +80,22 @@ async function follow($: Client, running: Drill, token: string): Promise<void> {
     if (text === undefined) running.token = undefined;
     else running.output += text;
     $.ui.invalidate("ui.render");
+    await carryRequest($, running, token);
   }
+}
+
+/** Passes the drill's request to the conversation's own model, and the result back. */
+async function carryRequest($: Client, running: Drill, token: string): Promise<void> {
+  const [before = "", request] = running.output.split(REQUEST_MARK);
+  if (!request?.endsWith("\n")) return;
+  running.output = before;
+  let result: unknown;
+  try {
+    result = await $.model.complete({ ...JSON.parse(request), model: await $.session.model() });
+  } catch (error) {
+    result = { error: String(error) };
+  }
+  await $.process.send({ token, text: `${JSON.stringify(result)}\n` }).catch(() => {});
 }
 
 async function stopDrill($: Client): Promise<void> {
