@@ -244,6 +244,15 @@ async function learning() {
     11,
   );
   await againstEmpty(box, "status, 20,000 turns", undefined, [CLI, "status"], undefined, 11);
+  const noLineYet = () => box.sql("delete from lines") && "";
+  await againstEmpty(
+    box,
+    "the line, 20,000 turns",
+    20,
+    [CLI, "drill", "--line", "75"],
+    noLineYet,
+    21,
+  );
   await drill(box);
   const guide = [process.execPath, `${ROOT}/hooks/guide-english-notes.ts`];
   const event = (hook_event_name) => () =>

@@ -139,7 +139,7 @@ try {
     }
   }
   for (const chat of chats) await box.hook(chat.end);
-  for (const line of ["top 3", "by-month --since 60d", "status"]) await show(line);
+  for (const line of ["top 2", "by-month --since 3w", "status"]) await show(line);
   await showDrill();
 } finally {
   removeSandboxes();

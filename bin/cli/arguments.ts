@@ -22,6 +22,7 @@ export const FLAGS = {
   rule: ["ID", "only this rule"],
   short: ["", "one line, for Claude Code's status line"],
   focus: ["", "explain all your focus rules"],
+  line: ["WIDTH", "print the next line for Claude Code's prompt"],
   weekly: ["", "a row per week"],
   limit: ["N", "how many rows a search shows (default 50)"],
   from: ["ID", "retag all that is stored or proposed under this id"],

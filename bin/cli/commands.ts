@@ -19,14 +19,14 @@ const REPORT: Flag[] = [...LISTING, "rule"];
 const GROUPS = {
   "Every day": {
     status: {
-      summary: "your week, your focus, and what to do next",
+      summary: "the home screen; eng-stats alone shows it too",
       flags: ["json", "short"],
       example: "--short",
     },
     drill: {
-      args: "[N]",
-      summary: "today's ten questions, or N questions",
-      flags: FILTERS,
+      args: "[N|rule_id]",
+      summary: "today's ten questions, or N, or one rule's",
+      flags: [...FILTERS, "line"],
       example: "5 --since 2w",
     },
     explain: {
@@ -170,7 +170,7 @@ export function helpText(name = ""): string {
 }
 
 const generalHelp = (): string[] => [
-  "Usage: eng-stats <command> [options]",
+  "Usage: eng-stats [command] [options]",
   "",
   ...Object.entries(GROUPS).flatMap(([title, commands]) => [
     `${title}:`,
@@ -179,8 +179,7 @@ const generalHelp = (): string[] => [
     ),
     "",
   ]),
-  "Options (eng-stats <command> --help shows which ones a command takes):",
-  ...(Object.keys(FLAGS) as Flag[]).map(optionRow),
+  "eng-stats <command> --help shows its options. --version shows the version.",
 ];
 
 const commandHelp = (name: string, { args, summary, flags, example }: Command): string[] => [

@@ -59,15 +59,6 @@ function smallestEdits(before: string[], after: string[]): Edit[] {
   return edits;
 }
 
-/** Last first, so that the earlier positions stay true. */
-export const applyEdits = (items: string[], edits: Edit[]): string[] =>
-  edits
-    .toSorted((a, b) => b.start - a.start || b.end - a.end)
-    .reduce(
-      (result, { start, end, added }) => result.toSpliced(start, end - start, ...added),
-      items,
-    );
-
 /** About how many letters were added, dropped or replaced. */
 export const editDistance = (from: string, to: string): number =>
   diff([...from], [...to]).reduce(
@@ -81,8 +72,11 @@ export function rewritten(
   edits: Edit[],
   replace: (edit: Edit) => string[],
 ): string {
-  const replaced = edits.map((edit) => ({ ...edit, added: replace(edit) }));
-  return applyEdits(words, replaced).join(" ");
+  const result = [...words];
+  // Last first, so that the earlier positions stay true.
+  for (const edit of edits.toReversed())
+    result.splice(edit.start, edit.end - edit.start, ...replace(edit));
+  return result.join(" ");
 }
 
 /** Both sentences, safe to print, with their changed words marked. */

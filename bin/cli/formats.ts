@@ -16,6 +16,7 @@ import {
 } from "#lib/text.ts";
 import { localTime } from "#lib/time.ts";
 import type { Pair } from "#lib/turn.ts";
+import { cardCorrections } from "./queries/practice.ts";
 import {
   addToInbox,
   countRecords,
@@ -26,7 +27,7 @@ import {
   RECORDS,
 } from "./queries/records.ts";
 import { eachCorrection } from "./queries/reports.ts";
-import { loadCards, partsOf } from "./study/cards.ts";
+import { distinctMistakes } from "./study/examples.ts";
 import { plain, toJson } from "./terminal.ts";
 
 const HEADER = { format: "english-notes", version: 3 };
@@ -160,17 +161,10 @@ const DECK = "English Notes";
 
 export function* writeAnki(db: Database, filter: Filter): Iterable<string> {
   yield "#separator:Tab\n#html:false\n#guid column:1\n#tags column:4\n#deck column:5\n#if matches:keep current\n";
-  const written = new Set<string>();
-  for (const card of loadCards(db, filter)) {
-    // Each correction keeps a note of its own, since Anki knows its schedule by that key.
-    for (const part of partsOf(card)) {
-      const key = cardKey(part);
-      const { explanation, rule_id } = part;
-      if (written.has(key) || (filter.rule && rule_id !== filter.rule)) continue;
-      written.add(key);
-      const back = explanation ? `${card.correct} — ${explanation}` : card.correct;
-      const fields = [key, card.wrong, back, rule_id?.replace(/\s+/g, "-"), DECK];
-      yield `${fields.map((field) => quoted(plain(field))).join("\t")}\n`;
-    }
+  for (const mistake of distinctMistakes(cardCorrections(db, filter))) {
+    const { wrong, correct, explanation, rule_id } = mistake;
+    const back = explanation ? `${correct} — ${explanation}` : correct;
+    const fields = [cardKey(mistake), wrong, back, rule_id?.replace(/\s+/g, "-"), DECK];
+    yield `${fields.map((field) => quoted(plain(field))).join("\t")}\n`;
   }
 }

@@ -3,7 +3,7 @@ import { causeOf, codeOf, databasePath } from "#lib/files.ts";
 import manifest from "../../package.json";
 import { type Arguments, parseArguments, UsageError } from "./arguments.ts";
 import { type CommandName, checkUsage, helpText } from "./commands.ts";
-import { onTerminal, print, warn } from "./terminal.ts";
+import { print, warn } from "./terminal.ts";
 
 type Runner = (typed: Arguments) => void | Promise<void>;
 
@@ -39,7 +39,7 @@ async function main(): Promise<void> {
   const [typed, ...args] = words;
   if (flags.version) return print(manifest.version);
   if (typed === "help") return print(helpText(args[0]));
-  if (flags.help || (typed === undefined && !onTerminal())) return print(helpText(typed));
+  if (flags.help) return print(helpText(typed));
   const name = typed ?? "status";
   checkUsage(name, { args, flags });
   const run = await RUNNERS[name]();

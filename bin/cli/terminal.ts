@@ -34,6 +34,9 @@ export const toJson = (value: unknown): string =>
     (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 
+export const clip = (text: string, length: number): string =>
+  text.replace(new RegExp(`^(.{${length}}).+`, "su"), "$1…");
+
 export const tilde = (path: string): string =>
   path.startsWith(`${home()}/`) ? `~${path.slice(home().length)}` : path;
 

@@ -1,7 +1,7 @@
 // What Claude is told before it replies, and the user's daily reminder.
 import { howToDrill } from "./claude/client.ts";
 import { newCursor } from "./claude/cursor.ts";
-import { foldersNow, homeAround, placesOf, startFolder } from "./claude/folders.ts";
+import { filingFolderAround, foldersNow, placesOf, startFolder } from "./claude/folders.ts";
 import { attendedNow, type Payload, showsMessages } from "./claude/payload.ts";
 import { readTurns } from "./claude/transcript.ts";
 import { loadRules } from "./english/rules.ts";
@@ -10,7 +10,7 @@ import { causeOf, log } from "./files.ts";
 import { activePauses, isPaused, pausedTurns, rememberPaused } from "./pauses.ts";
 import { openIfPresent } from "./store/database.ts";
 import type { Database } from "./store/sql.ts";
-import { claimReminder, focusRules } from "./store/today.ts";
+import { claimReminder, focusRules, wantsReminders } from "./store/today.ts";
 
 interface HookAnswer {
   hookSpecificOutput?: { hookEventName: string; additionalContext: string };
@@ -59,10 +59,10 @@ function atStart(payload: Payload): HookAnswer | undefined {
   if (attendedNow() === 0) return isCompaction ? tell(payload, NOTES_OFF) : undefined;
   const isInPause = isPausedHere(payload);
   const isOff = isCompaction && (isInPause || pausedTurns().has(payload.promptId ?? ""));
-  const wantsReminder = showsMessages() && process.env.ENGLISH_NOTES_REMINDER !== "off";
+  const mayRemind = showsMessages() && wantsReminders();
 
   // The focus is given during a pause too, since the pause may end before the conversation does.
-  const { focus, reminder } = readToday(wantsReminder && !isInPause && !isCompaction);
+  const { focus, reminder } = readToday(mayRemind && !isInPause && !isCompaction);
   const context = [focus, isOff ? NOTES_OFF : undefined].filter(Boolean).join("\n");
   if (context) return { ...tell(payload, context), systemMessage: reminder };
   return reminder ? { systemMessage: reminder } : undefined;
@@ -74,7 +74,8 @@ function isPausedHere({ cwd, transcript }: Payload): boolean {
   const cursor = newCursor();
   try {
     // It may have been resumed from another folder, and only its transcript knows the first.
-    if (transcript && !homeAround(cwd, transcript)) readTurns(transcript, cursor, () => {}, "ends");
+    if (transcript && !filingFolderAround(cwd, transcript))
+      readTurns(transcript, cursor, () => {}, "ends");
   } catch {
     // On a first prompt there is no file to read.
   }
@@ -104,7 +105,7 @@ function dailyReminder(db: Database): string | undefined {
 
 /** Only rule ids. The user's sentences may come from another client's project. */
 function focusText(db: Database): string | undefined {
-  const ids = focusRules(db, loadRules()).flatMap(([id]) => (PLAIN_ID.test(id) ? id : []));
+  const ids = focusRules(db, loadRules()).filter((id) => PLAIN_ID.test(id));
   if (!ids.length) return undefined;
   return `The user's focus rules in English: ${ids.join(", ")}. When you write English Notes, show mistakes under these rules first.`;
 }

@@ -19,53 +19,48 @@ function readFence(line: string): Fence | undefined {
 const closes = ({ lead, marks, info }: Fence, open: Fence): boolean =>
   !info && !lead.trim() && lead.length < open.lead.length + 4 && marks.startsWith(open.marks);
 
-/**
- * Returns a test to call on each line in order: is it part of a code block? An unclosed block runs
- * to the end.
- */
-export function fenceTracker(): (line: string) => boolean {
-  let open: Fence | undefined;
-  return (line) => {
-    const fence = readFence(line);
-    const wasOpen = open !== undefined;
-    if (fence && open && closes(fence, open)) open = undefined;
-    else if (!open && !isIndentedOrQuoted(line)) open = fence;
-    return wasOpen || open !== undefined;
-  };
+/** The numbers of its first and last lines. It has no `last` if it never closes. */
+type CodeBlock = Fence & { first: number; last?: number };
+
+/** Markdown is `strict`. A model also nests its blocks, and opens one after prose. */
+type Reading = "strict" | "as models write";
+
+export function findCodeBlocks(lines: string[], reading: Reading): CodeBlock[] {
+  const blocks: CodeBlock[] = [];
+  const open: CodeBlock[] = [];
+  for (const [at, line] of lines.entries()) {
+    const inner = open.at(-1);
+    const fence = inner ? readFence(line) : readOuterFence(line, reading);
+    if (!fence) continue;
+    if (inner && closes(fence, inner)) {
+      inner.last = at;
+      open.pop();
+    } else if (!inner || (reading !== "strict" && opensInside(fence, inner))) {
+      const block = { ...fence, first: at };
+      blocks.push(block);
+      open.push(block);
+    }
+  }
+  return blocks;
 }
 
-/** For each line: is it in a code block that closes? Models nest blocks, and leave some open. */
-export function inClosedBlock(lines: string[]): boolean[] {
-  const closingLineOf = findClosingLines(lines);
-  let fencedUntil = -1;
+/** For each line: is it code? An open block runs to the end, unless a model just forgot it. */
+export function findCode(lines: string[], reading: Reading): boolean[] {
+  const ifUnclosed = reading === "strict" ? lines.length : -1;
+  const lastLines = new Map(
+    findCodeBlocks(lines, reading).map(({ first, last }) => [first, last ?? ifUnclosed]),
+  );
+  let codeUntil = -1;
   return lines.map((_, at) => {
-    fencedUntil = Math.max(fencedUntil, closingLineOf.get(at) ?? -1);
-    return at <= fencedUntil;
+    codeUntil = Math.max(codeUntil, lastLines.get(at) ?? -1);
+    return at <= codeUntil;
   });
 }
 
-/** From the number of a block's first line to that of its last. */
-function findClosingLines(lines: string[]): Map<number, number> {
-  const open: (Fence & { at: number })[] = [];
-  const closingLineOf = new Map<number, number>();
-  for (const [at, line] of lines.entries()) {
-    const inner = open.at(-1);
-    const fence = inner ? readFence(line) : readOuterFence(line);
-    if (!fence) continue;
-    if (inner && closes(fence, inner)) {
-      closingLineOf.set(inner.at, at);
-      open.pop();
-    } else if (!inner || opensInside(fence, inner)) {
-      open.push({ ...fence, at });
-    }
-  }
-  return closingLineOf;
-}
-
-function readOuterFence(line: string): Fence | undefined {
+function readOuterFence(line: string, reading: Reading): Fence | undefined {
   if (isIndentedOrQuoted(line)) return undefined;
   const [, marks, info = ""] = FENCE_AFTER_PROSE.exec(line) ?? [];
-  return marks ? { lead: "", marks, info } : readFence(line);
+  return marks && reading !== "strict" ? { lead: "", marks, info } : readFence(line);
 }
 
 /** Only a language shows that a fence inside a block opens another. */

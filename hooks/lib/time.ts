@@ -7,9 +7,7 @@ export const timestamp = (ms: number): string =>
   new Date(ms).toISOString().slice(0, 19).replace("T", " ");
 
 /** With milliseconds, so that the later of two edits wins a merge. */
-export const preciseTime = (ms: number): string =>
-  new Date(ms).toISOString().slice(0, 23).replace("T", " ");
-export const preciseNow = (): string => preciseTime(Date.now());
+export const preciseNow = (): string => new Date().toISOString().slice(0, 23).replace("T", " ");
 
 export const parseStored = (ts: string): Date =>
   new Date(/\d:\d\d:[\d.]+$/.test(ts) ? `${ts}Z` : ts);

@@ -49,8 +49,8 @@ export interface Place {
 
 /** The paths that Claude Code gives for a conversation, at one moment. */
 export interface Folders {
-  /** The one that it is filed under: where it began, or where `/cd` took it. */
-  home: string | null;
+  /** Where it began, or where `/cd` took it. */
+  filedUnder: string | null;
   /** The one that is open. It differs if the conversation was resumed from another folder. */
   root: string | null;
   /** The shell's, which follows Claude's `cd`. */
@@ -58,7 +58,7 @@ export interface Folders {
 }
 
 /** What is known of every prompt, clean or not. Never its text. */
-interface Prompt {
+interface TurnFacts {
   id: string;
   ts: string;
   session_id: string | null;
@@ -76,7 +76,7 @@ interface Prompt {
 }
 
 /** One prompt and what Claude answered to it, as a transcript or a payload shows them. */
-export interface SeenTurn extends Prompt {
+export interface SeenTurn extends TurnFacts {
   /** When the user last wrote in it, in milliseconds, to tell which side of a pause it is on. */
   time: number;
   folders: Folders;
@@ -92,7 +92,7 @@ export interface SeenTurn extends Prompt {
   scheduled?: boolean;
 }
 
-export interface TurnRow extends Prompt, Place {
+export interface TurnRow extends TurnFacts, Place {
   /** 1 in /english, where the words are practice and not normal writing. */
   quiz?: 1 | null;
 }
@@ -110,6 +110,6 @@ export interface Answer {
   result: "right" | "hinted" | "missed" | "skipped";
   /** What the user typed, if it was accepted though it is not the stored answer. */
   accepted: string | null;
-  /** Null for the first answer in a drill. */
+  /** Null for a question's first answer of the day. */
   kind: "again" | "quiz" | null;
 }

@@ -12,21 +12,6 @@ const everyQuestion = async (box, ...args) =>
   asked(await drill(box, Array(30).fill("/skip"), ...args));
 const offered = async (box, ...args) =>
   (await everyQuestion(box, ...args)).filter((one) => box.wrongs().includes(one));
-const SLOW = "is slow when have many rows";
-const overlapping = [
-  {
-    wrong: SLOW,
-    correct: `it ${SLOW}`,
-    rule_id: "missing-subject",
-    explanation: "needs a subject",
-  },
-  {
-    wrong: "when have many rows",
-    correct: "when there are many rows",
-    rule_id: "have-vs-there-is",
-    pt_calque: true,
-  },
-];
 
 function letDaysPass(box, days) {
   box.sql("update answers set ts = strftime('%Y-%m-%d %H:%M:%f', ts, ?)", `-${days} days`);
@@ -41,11 +26,13 @@ test("a miss comes again at the end, on the next day and a week later, and the s
   await box.say(withNotes(cake));
   const out = await drill(box, ["no idea", "Make a cake."], "1");
   expect(out).toMatch(
-    /Again {2}do a cake\n>\n {2}- \[do\] a cake\n {2}\+ \[make\] a cake\n.*make creates\nRight.\n\n1 missed/,
+    /Again {2}do a cake\n>\n {2}- \[do\] a cake\n {2}\+ \[make\] a cake\n.*make creates\nRight.\n\nToday: 1 missed/,
   );
   expect(await offered(box)).toEqual([]);
   letDaysPass(box, 1);
-  expect(await drill(box, ["make"], "1")).toMatch(/Right.\n\n1 right.\n9 questions left today/);
+  expect(await drill(box, ["make"], "1")).toMatch(
+    /Right.\n\nToday: 1 right. 9 questions left today/,
+  );
   letDaysPass(box, 7);
   expect(await everyQuestion(box, "1")).toEqual(["do a cake"]);
 });
@@ -59,7 +46,7 @@ test("an old box 0 is a miss, so its card comes back once more", async () => {
   expect([box.results(), await everyQuestion(box, "1")]).toEqual([["right"], ["do a cake"]]);
 });
 
-test("a mistake made again in a real prompt is due again; one found in the past is not", async () => {
+test("a mistake made again in a real prompt is due the next day; one found in the past is not", async () => {
   const box = sandbox();
   await box.say(withNotes(cake));
   await drill(box, ["make a cake"]);
@@ -67,6 +54,8 @@ test("a mistake made again in a real prompt is due again; one found in the past 
   expect(await offered(box)).toEqual([]);
   letDaysPass(box, 0.01);
   await box.say(withNotes(cake));
+  if (new Date().getUTCHours() > 0) expect(await offered(box)).toEqual([]);
+  letDaysPass(box, 1);
   expect(await offered(box)).toEqual(["do a cake"]);
 });
 
@@ -75,24 +64,22 @@ test("identical mistakes are one card, the most broken rule goes first, and a sk
   await box.say(withNotes(cake));
   await box.say(
     withNotes(
+      "older",
       cake,
-      "newer",
       { wrong: "rare", rule_id: "used-to" },
       { wrong: "typo", rule_id: "spelling" },
     ),
   );
   expect(await drill(box, [])).toContain("1/10  do a cake");
   expect(await offered(box, "1", "--rule", "make-vs-do")).toEqual(["do a cake"]);
-  expect(await offered(box, "1", "--rule", "make-vs-do")).toEqual(["newer"]);
+  expect(await offered(box, "1", "--rule", "make-vs-do")).toEqual(["older"]);
   expect((await offered(box)).at(-1)).toBe("typo");
 });
 
 test("in a pipe each line is for one question, so /forget after a miss is for the next card", async () => {
   const box = sandbox();
   await box.say(withNotes("third", "second", "first"));
-  expect(await drill(box, ["no idea", "/forget", "/quit"], "2")).toContain(
-    "\n1 missed, 1 forgotten.\n",
-  );
+  expect(await drill(box, ["no idea", "/forget", "/quit"], "2")).toContain("Forgotten.");
   expect(box.wrongs()).toEqual(["third", "first"]);
 });
 
@@ -114,7 +101,7 @@ test("with no history the drill mixes the common rules, and with no answer it as
   expect(await drill(box, [])).toEndWith(
     "The drill needs a terminal or a pane. In a terminal, run eng-stats drill.\n",
   );
-  expect(await drill(box, ["/quit"])).toContain("Nothing answered.");
+  expect(await drill(box, ["/quit"])).toContain("Today: 10 missed. 10 questions left today.");
 });
 
 test("a lesson can be practised with no history, and only its misses return the next day", async () => {
@@ -129,6 +116,7 @@ test("a lesson can be practised with no history, and only its misses return the 
   ])
     expect(out).toContain(text);
   expect(out).toContain("Read the lesson: eng-stats explain used-to");
+  await drill(box, Array(size).fill("/skip"), "--rule", "used-to");
   expect(await drill(box, [], "--rule", "used-to")).toMatch(/^You answered all.*\/english/);
   letDaysPass(box, 1);
   expect((await everyQuestion(box, "--rule", "used-to")).sort()).toEqual(
@@ -153,7 +141,7 @@ test("on a lesson's sentence, ? gives the title, and the reason goes only with t
     );
     expect(out.split(`Clue: ${title}\n`).length - 1).toBe(12);
     expect(out.split(`subject: ${title}\n`).length - 1).toBe(at * practice.length);
-    expect(out.match(/was already right.\n.*\nYour version may be right too/g).length).toBe(
+    expect(out.match(/was already right.\n.*\nYours is not the stored answer/g).length).toBe(
       12 - practice.length,
     );
   }
@@ -187,7 +175,7 @@ test("the mistake itself is a miss, even if an earlier version accepted it", asy
   const box = sandbox();
   await box.say(withNotes(cake));
   await accept(box, "Do a cake.");
-  expect(await drill(box, ["Do a cake."], "1")).toContain("\n1 missed.");
+  expect(await drill(box, ["Do a cake."], "1")).toContain("Today: 1 missed.");
 });
 
 test("an accepted answer is still right, on another machine too, until it is forgotten", async () => {
@@ -197,7 +185,7 @@ test("an accepted answer is still right, on another machine too, until it is for
   const exported = await box.cli(["export"]);
   await other.cli(["import", "-"], { input: exported });
   expect(await drill(other, ["Bake a zebra cake."], "1")).toMatch(
-    /\+ \[make\] a cake.*\n1 right./s,
+    /\+ \[make\] a cake.*Today: 1 right./s,
   );
 
   await other.cli(["forget", "1"]);
@@ -207,36 +195,15 @@ test("an accepted answer is still right, on another machine too, until it is for
     expect(readFileSync(machine.db, "latin1")).not.toContain("zebra");
 });
 
-test("overlapping corrections are one card, and every right answer that we show has both fixes", async () => {
+test("an answer to a card that an older release had joined still counts, and forget erases its text", async () => {
   const box = sandbox();
-  await box.say(withNotes(...overlapping));
-  const stored = box.notes();
-  const whole = "it is slow when there are many rows";
-  for (const args of [["explain", "have-vs-there-is"], ["explain", "1"], ["status"]]) {
-    expect(await box.cli(args), args.join(" ")).toContain(`${SLOW} → ${whole}`);
-  }
-  const anki = (await box.cli(["export", "--format", "anki"]))
-    .match(/^".*/gm)
-    .map((line) => line.split("\t"));
-  expect(new Set(anki.map(([guid]) => guid)).size).toBe(2);
-  for (const [, , back] of anki) expect(back).toStartWith(`"${whole} — `);
-  expect(box.notes()).toEqual(stored);
-
-  expect(await offered(box, "--rule", "have-vs-there-is")).toEqual([SLOW]);
-  const out = await drill(box, [overlapping[0].correct, whole], "1");
-  expect(out).toMatch(/counts as a miss.*Again.*needs a subject.*have-vs-there-is.*Right/s);
-  expect(box.notes()).toEqual(stored);
-});
-
-test("a joined card has one key, whatever the order of its corrections", async () => {
-  const fixes = ["bake a cake", "make a cake"].map((correct) => ({ ...cake, correct }));
-  const keys = [fixes, fixes.toReversed()].map(async (notes) => {
-    const box = sandbox();
-    await box.say(withNotes(...notes));
-    await drill(box, ["x"], "1");
-    return box.sql("select card from answers");
-  });
-  expect(await keys[0]).toEqual(await keys[1]);
+  await box.say(withNotes(cake, "kept"));
+  await drill(box, ["kept fixed"], "1");
+  box.sql("update answers set accepted = 'an okapi'");
+  box.sql("insert into answers values ('joined', datetime('now'), 'right', 'a zebra cake', null)");
+  await box.cli(["forget", "1"]);
+  expect((await box.json(["status"])).practice.this_week).toEqual({ questions: 2, right: 2 });
+  expect([box.filesWith("zebra"), box.filesWith("okapi").length]).toEqual([[], 1]);
 });
 
 test("filters choose the cards", async () => {

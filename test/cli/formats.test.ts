@@ -66,6 +66,7 @@ test.each([
   ["a format 3 database opens", (box) => box.write(box.db, fixture("format-3.db"))],
   ["a format 4 database opens", (box) => box.write(box.db, fixture("format-4.db"))],
   ["a format 5 database opens", (box) => box.write(box.db, fixture("format-5.db"))],
+  ["a format 6 database opens", (box) => box.write(box.db, fixture("format-6.db"))],
   [
     "a version 3 export imports",
     (box) => box.cli(["import", `${ROOT}/test/fixtures/export-3.jsonl`]),
@@ -75,7 +76,22 @@ test.each([
   await load(box);
   const expected = records(fixture("export-3.jsonl"));
   expect(expected.flatMap(({ kind }) => kind ?? []).sort()).toEqual(["again", "quiz"]);
-  expect(records(await box.cli(["export"]))).toMatchObject(expected);
+  const exported = records(await box.cli(["export"]));
+  expect(exported.filter((record) => !wasOld(record))).toMatchObject(
+    expected.filter((record) => !wasOld(record)),
+  );
+  expect(exported).toEqual(expect.arrayContaining(expected.filter(wasOld)));
+});
+
+test("format 6 dates its contract, and leaves the WAL", async () => {
+  const box = sandbox();
+  box.write(box.db, fixture("format-5.db"));
+  const before = box.sql("select * from contract_changes").length;
+  await box.cli(["top"]);
+  expect([
+    box.sql("select * from contract_changes").length,
+    box.sql("pragma journal_mode"),
+  ]).toEqual([before + 1, [{ journal_mode: "delete" }]]);
 });
 
 test("a format 4 database keeps its folders", async () => {

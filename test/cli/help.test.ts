@@ -31,7 +31,7 @@ test("help NAME is the same as NAME --help, and as -h", async () => {
   expect([await box.cli(["help", "drill"]), await box.cli(["drill", "-h"])]).toEqual([help, help]);
 });
 
-test("the help starts with the everyday commands, and fits 80 columns", async () => {
+test("the help starts with the everyday commands, and fits 80 columns and 39 lines", async () => {
   const lines = (await sandbox().cli(["--help"])).split("\n");
   expect(lines.slice(2, 8).map((line) => line.trim().split(/ /)[0])).toEqual([
     "Every",
@@ -41,6 +41,7 @@ test("the help starts with the everyday commands, and fits 80 columns", async ()
     "progress",
     "",
   ]);
+  expect(lines.length).toBeLessThan(40);
   expect(lines.filter((line) => line.length > 80)).toEqual([]);
 });
 
@@ -57,7 +58,7 @@ test.each([
 
 test("every form that the help gives for --since works", async () => {
   const box = sandbox();
-  const forms = /--since WHEN +(.*)/.exec(await box.cli(["--help"]))[1].split(/, | or /);
+  const forms = /--since WHEN +(.*)/.exec(await box.cli(["top", "--help"]))[1].split(/, | or /);
   expect(forms.length).toBeGreaterThan(3);
   for (const form of forms) expect(await box.json(["top", "--since", form])).toEqual([]);
 });

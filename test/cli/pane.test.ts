@@ -29,8 +29,8 @@ test("the pane is the terminal's drill, with styles for colours, and a second tr
   await client.type("hack", "2/10");
   expect(client.draw()).toContainEqual({ type: "Text", color: "green", children: "hack" });
   expect([client.screen().includes("\x1b"), box.results()]).toEqual([false, ["hinted"]]);
-  const pinned = client.draw()[0].children.filter(({ flexShrink }) => flexShrink === 0);
-  expect(JSON.stringify(pinned)).toMatch(/2\/10.*"Input"/);
+  expect(client.pinned()).toMatch(/^ {2}\+ this is a hack\n2\/10 .*$/);
+  expect(client.field().label).toContain("Esc closes");
   await client.escape();
 });
 
@@ -69,18 +69,71 @@ test("it asks through the conversation's own model, and needs no claude", async 
 test("the user's own /drill stays theirs", async () => {
   const client = await startClient(await installed(), { commands: [{ name: "drill" }] });
   expect([await client.run("drill"), client.commands.length]).toEqual([
-    { passedOn: { command: "drill" } },
+    { passedOn: { command: "drill", args: "" } },
     1,
   ]);
 });
 
-test("a client that cannot hold a process sends the user to the terminal", async () => {
-  const client = await startClient(await installed(), { holdsProcesses: false });
-  await client.run("drill");
-  expect([client.isOpen(), client.toasts]).toEqual([
-    false,
-    [expect.stringContaining("run eng-stats drill")],
+test.each([{ holdsProcesses: false }, { isPlaced: false }])(
+  "a client with %j sends the user to the terminal, and keeps no process",
+  async (options) => {
+    const client = await startClient(await installed(), options);
+    expect(await client.run("drill")).toEqual({
+      text: expect.stringContaining("run eng-stats drill"),
+      isTextDisplayOnly: true,
+    });
+    expect([client.isOpen(), client.children.filter(({ child }) => !child.killed)]).toEqual([
+      false,
+      [],
+    ]);
+  },
+);
+
+test("it takes a number, and keeps the last answer in view at the end", async () => {
+  const { client } = await openPane();
+  await client.run("drill", " 1 ");
+  await client.until(() => client.screen().includes("1/1  this"));
+  await client.type("hack", "9 questions left");
+  expect([client.pinned(), client.children[0].child.killed]).toEqual(["  + this is a hack", true]);
+  await client.run("drill", "no-such-rule");
+  await client.until(() => client.screen().includes('unknown rule "no-such-rule"'));
+});
+
+test("a line is sent only while the drill waits for one", async () => {
+  const { box, client } = await openPane();
+  await client.until(() => client.field().onSubmit("hack") ?? client.sent.length);
+  client.field().onSubmit("typed too early");
+  await client.until(() => client.screen().includes("2/10"));
+  expect([client.sent, box.results()]).toEqual([["hack\n"], ["right"]]);
+  await client.escape();
+});
+
+test("it takes the keys back after a resize, and no key reaches the prompt while it is open", async () => {
+  const { client } = await openPane();
+  for (const _ of [1, 2]) client.draw({ isFocused: false });
+  expect([client.opens.length, client.children.length, client.isOpen()]).toEqual([2, 1, true]);
+  const typed = { inputText: "a" };
+  expect(await client.emit("prompt.edit", typed)).toEqual({ text: "", cursor: 0 });
+  await client.escape();
+  expect(await client.emit("prompt.edit", typed)).toEqual({ passedOn: typed });
+});
+
+test("it closes when a permission prompt has the keys, and its process ends", async () => {
+  const { client } = await openPane();
+  client.draw({ isFocused: false, isPromptCovered: true });
+  await client.children[0].child.exited;
+  await client.until(() => !client.isOpen());
+  expect([client.opens.length, await client.emit("prompt.edit", {})]).toEqual([
+    1,
+    { passedOn: {} },
   ]);
+});
+
+test("when the mod is loaded again, its pane gets a new drill", async () => {
+  const client = await startClient(await installed(), { pane: { id: "english-drill" } });
+  await client.until(() => client.screen().includes("1/10"));
+  expect(client.focuses).toEqual([{ requestId: "english-drill", key: client.field().key }]);
+  await client.escape();
 });
 
 test("our comment is hidden, unless it is quoted or the user wants to see it", async () => {
@@ -89,7 +142,7 @@ test("our comment is hidden, unless it is quoted or the user wants to see it", a
     (await startClient(box)).emit("ui.render", { component: "AssistantMessage", props: { text } })
       .passedOn.props.text;
   const quoted = `\`\`\`\n${withNotes("a")}\n\`\`\``;
-  expect(await shown(withNotes("a"))).toEndWith("because\n");
+  expect(await shown(withNotes("a"))).toEndWith("because");
   expect(await shown(quoted)).toBe(quoted);
   await box.cli(["setup", "--show-payload"]);
   expect(await shown(withNotes("a"))).toBe(withNotes("a"));

@@ -33,7 +33,6 @@ test("counts English words, clean prompts too, and only errors that say somethin
   const row = { prompts: 2, words: 50, errors: 2, per_100_words: 4, questions: 0, right: 0 };
   expect(await box.json(["progress", "--project", "shop"])).toMatchObject({
     months: [{ month: "2026-03", ...row }],
-    verdict: "not enough data",
   });
   expect((await box.json(["progress", "--weekly"])).weeks).toEqual([
     { week: "2026-03-02", ...row },
@@ -92,7 +91,6 @@ test.each([
   await box.cli(["backfill"]);
   expect(await box.json(["progress"])).toMatchObject({
     months: [{ words: 1100 }, {}],
-    verdict: "no clear change",
     muted: ["client"],
   });
   expect(await box.cli(["progress", "--project", "client"])).toContain(
@@ -119,7 +117,7 @@ test("words that Claude wrote are not the user's", async () => {
   expect((await box.json(["progress"])).months).toMatchObject([{ prompts: 1, words: 5 }]);
 });
 
-test("--since compares with as many days before, and a trend is only in the JSON", async () => {
+test("--since compares with as many days before", async () => {
   const box = sandbox();
   const hourly = { apart: 3_600_000 };
   writeOver(box, daysAgo(25), mistakes(50), 1000, hourly);
@@ -127,7 +125,7 @@ test("--since compares with as many days before, and a trend is only in the JSON
   writeOver(box, daysAgo(6), mistakes(60), 1000, hourly);
   await box.cli(["backfill"]);
   const { study } = await box.json(["progress", "--since", "7d"]);
-  expect(study).toMatchObject([{ hits: 60, previous_hits: 20, trend: "not enough data" }]);
+  expect(study).toMatchObject([{ hits: 60, previous_hits: 20 }]);
   box.sql("insert into contract_changes values (datetime('now', '-10 days'))");
   expect((await box.json(["progress", "--since", "7d"])).counting_changed).toBe(
     daysAgo(10).toISOString().slice(0, 10),
@@ -135,17 +133,17 @@ test("--since compares with as many days before, and a trend is only in the JSON
   expect(await box.cli(["progress"])).not.toContain("make-vs-do");
 });
 
-test("--rule shows one rule's rate, with its own verdict, and status has the verdict of all", async () => {
+test("--rule shows one rule's rate, and status has the change of all", async () => {
   const box = sandbox();
   writeOver(box, "2026-01-15", [...mistakes(60, "used-to"), ...mistakes(20)], 1000);
   writeOver(box, "2026-02-15", [...mistakes(20, "used-to"), ...mistakes(60)], 1000);
   await box.cli(["backfill"]);
   expect(await box.json(["progress", "--rule", "used-to"])).toMatchObject({
-    verdict: "better",
     months: [{ errors: 20, words: 1000 }, { errors: 60 }],
   });
-  const [verdict] = /Claude noted as many.*/.exec(await box.cli(["progress"]));
-  expect(await box.cli(["status"])).toContain(verdict);
+  expect(await box.cli(["progress", "--rule", "used-to"])).toContain("67% fewer");
+  const [change] = /Claude noted as many.*/.exec(await box.cli(["progress"]));
+  expect(await box.cli(["status"])).toContain(change);
 });
 
 test("names up to three teachable rules from the last 30 days", async () => {
@@ -163,47 +161,40 @@ test("names up to three teachable rules from the last 30 days", async () => {
   expect(study[0]).toMatchObject({
     hits: 4,
     previous_hits: 40,
-    trend: "better",
     rule: expect.stringContaining("I usually run it"),
   });
   expect(study[0].examples.map(({ wrong }) => wrong)).toEqual(["used-to 3", "used-to 2"]);
 });
 
-const IN_JANUARY = "mistakes per 100 words than in January 2025";
+const CHANCE = " That may be only chance.";
 
 test.each([
-  [
-    60,
-    20,
-    `Claude noted 67% fewer ${IN_JANUARY}: 6.00 then, and 2.00 in February 2025. Verdict: better.`,
-  ],
-  [
-    40,
-    50,
-    `Claude noted 25% more ${IN_JANUARY}: 4.00 then, and 5.00 in February 2025. That may be only chance.`,
-  ],
-  [0, 36, `Claude noted more ${IN_JANUARY}: 0.00 then, and 3.60 in February 2025. Verdict: worse.`],
-  [
-    9,
-    2,
-    "It is too early to compare. That needs two months or more, with about 20 days of writing and 20 mistakes.",
-  ],
-])("%d mistakes and then %d are told in plain words", async (before, after, sentence) => {
+  [150, 100, "33% fewer", ""],
+  [150, 99, "34% fewer", CHANCE],
+  [99, 198, "100% more", CHANCE],
+  [0, 36, "more", CHANCE],
+])("%d mistakes and then %d are told as a fact", async (before, after, change, ending) => {
   const box = sandbox();
-  writeOver(box, "2025-01-15", before ? mistakes(before) : mistakes(1, "spelling"), 1000);
+  writeOver(box, "2025-01-15", [...mistakes(before), ...mistakes(1, "spelling")], 1000);
   writeOver(box, "2025-02-15", mistakes(after), 1000);
   await box.cli(["backfill"]);
-  expect(await box.cli(["progress"])).toEndWith(`\n\n${sentence}\n`);
+  const rates = `${(before / 10).toFixed(2)} in the first 10 days of writing, and ${(after / 10).toFixed(2)} in the last 10.`;
+  expect(await box.cli(["progress"])).toEndWith(
+    `\n\nClaude noted ${change} mistakes per 100 words than at the start: ${rates}${ending}\n`,
+  );
+  expect(await box.cli(["progress", "--since", "2025-01-16"])).not.toContain("Claude noted");
 });
 
-test("the verdict looks back to the start, and across a change of contract", async () => {
+test("the change is since the first 30 days: it looks back to the start, and across a change of contract", async () => {
   const box = sandbox();
   for (let month = 0; month < 20; month++) {
     writeOver(box, new Date(Date.UTC(2024, month, 5)), mistakes(month < 7 ? 30 : 10), 500);
   }
   await box.cli(["backfill"]);
   box.sql("insert into contract_changes values ('2024-08-01 00:00:00')");
-  expect(await box.cli(["progress"])).toMatch(/than in January 2024 to .*Verdict: better/);
+  expect(await box.cli(["progress"])).toMatch(
+    /67% fewer .* 6.00 in the first 30 days of writing, and 2.00 in the last 30/,
+  );
   expect((await box.json(["progress"])).counting_changed).toBe("2024-08-01");
   expect((await box.json(["progress", "--until", "2024-07"])).counting_changed).toBeNull();
 });
@@ -230,18 +221,15 @@ test("an update marks a change, which an older export never hides and a new expo
   expect(changes).toEqual([today, today, null]);
 });
 
-test("a milder model earns no verdict, but a gain under that model does", async () => {
+test.each([
+  ["mild", true],
+  ["model-a[1m]", false],
+])("under %s, the note of a new model is %p", async (model, hasNote) => {
   const box = sandbox();
   writeOver(box, "2025-01-15", mistakes(150), 1000);
-  writeOver(box, "2025-02-15", mistakes(60), 1000, { model: "mild[1m]" });
+  writeOver(box, "2025-02-15", mistakes(60), 1000, { model });
   await box.cli(["backfill"]);
-  expect(await box.cli(["progress"])).toMatch(
-    /60% fewer .* The model has changed since then[^:]*$/,
-  );
-  expect((await box.json(["status"])).verdict).toBe("not enough data");
-  writeOver(box, "2025-03-15", mistakes(15), 1000, { model: "mild" });
-  await box.cli(["backfill"]);
-  expect(await box.cli(["progress"])).toMatch(
-    /current model alone noted 75% fewer .*Verdict: better/,
+  expect(/60% fewer .* The model has changed since then/.test(await box.cli(["progress"]))).toBe(
+    hasNote,
   );
 });

@@ -3,7 +3,6 @@ import { existsSync } from "node:fs";
 import { sandbox } from "../support/sandbox.ts";
 import { daysAgo, withNotes } from "../support/transcripts.ts";
 
-const words = (count) => "the ".repeat(count);
 const mistakes = (count, rule_id = "make-vs-do") =>
   Array.from({ length: count }, (_, n) => ({ wrong: `${rule_id} ${n}`, rule_id }));
 
@@ -17,28 +16,30 @@ test("with no history it says how to start, and creates nothing", async () => {
   ]);
 });
 
-test("both weeks show a rate, or counts if there are few words", async () => {
-  const box = sandbox();
-  await box.say(withNotes(...mistakes(4)), { prompt: words(80), at: daysAgo(7) });
-  expect(await box.cli(["status"])).toContain(
-    "This week: no counted prompts yet. Last week: 4 mistakes in 80 words.",
-  );
-  const chat = box.session();
-  for (let n = 0; n < 10; n++) chat.turn(withNotes(`slip ${n}`), { prompt: words(50) });
-  await box.hook(chat.end);
-  expect(await box.cli(["status"])).toContain("This week: 2.00 per 100 words.");
-  expect(await box.json(["status"])).toMatchObject({
-    this_week: { words: 500, errors: 10 },
-    last_week: { words: 80, errors: 4 },
-  });
-});
-
 /** Stores a mistake under the rule on each of these days ago. */
 function broke(box, rule, days) {
   const sql =
     "insert into notes (ts, rule_id) select datetime('now', -value || ' days', '-1 minute'), ? from json_each(?)";
   box.sql(sql, rule, JSON.stringify(days));
 }
+
+/** Mistakes of yesterday, under three rules that fill the focus. */
+function breakOthers(box, count) {
+  const others = ["make-vs-do", "noun-number", "word-order"];
+  for (const [at, rule] of others.entries())
+    broke(box, rule, Array(Math.floor((count + at) / 3)).fill(1));
+}
+
+test("a rule that is still in the focus is no old habit", async () => {
+  const box = sandbox();
+  await box.say("Done.");
+  broke(box, "used-to", [35, 34, 33, 32, 31, 30]);
+  broke(box, "make-vs-do", Array(999).fill(1));
+  expect(await box.json(["status"])).toMatchObject({
+    focus: ["make-vs-do", "used-to"],
+    beaten: [],
+  });
+});
 
 test.each([
   ["was a habit", "used-to", [35, 34, 33, 32, 31, 30], 55, ["used-to"]],
@@ -50,7 +51,7 @@ test.each([
   const box = sandbox();
   await box.say("Done.");
   broke(box, rule, days);
-  broke(box, "make-vs-do", Array(mistakesSince).fill(1));
+  breakOthers(box, mistakesSince);
   expect((await box.json(["status"])).beaten).toEqual(beaten);
 });
 
@@ -59,7 +60,7 @@ test("old habits are told as facts, the longest absence first", async () => {
   await box.say("Done.");
   broke(box, "to-vs-for", [48, 47, 46, 45]);
   broke(box, "used-to", [63, 62, 61, 60, 60]);
-  broke(box, "make-vs-do", Array(999).fill(1));
+  breakOthers(box, 999);
   expect(await box.cli(["status"])).toMatch(
     /Not seen for 60 days: used-to \(5 times before\)\. \S.*\n +Not seen for 45 days: to-vs-for \(4 times before\)/,
   );

@@ -70,7 +70,7 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
       /^Practice +10 questions left today.*Focus +"Make" is .*\(make-vs-do\).*Next .*eng-stats drill/s,
     );
     expect(calques.screen()).toStartWith("make-vs-do: 1 mistake\n- do a cake → make a cake");
-    expect(await box.cli([])).toStartWith("Usage:");
+    expect(await box.cli([])).toBe(await box.cli(["status"]));
   });
 
   test("rule groups repeats, and keeps its heading on the screen", async () => {
@@ -105,69 +105,14 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
   }
   const cake = { wrong: "do a cake", correct: "make a cake" };
 
-  test.each([
-    [
-      "another word",
-      cake,
-      ["", "Type the right text", "bake the cake", "Clue: m___ a cake", "make"],
-      "hinted",
-    ],
-    [
-      "one slip at the second try",
-      cake,
-      ["/skp", "Type the right text", "bake it", "Clue", "make a cak"],
-      "hinted",
-    ],
-    [
-      "only what was still wrong",
-      { wrong: "how it works?", correct: "how does it work?" },
-      ["how does it works?", "Clue", "work"],
-      "hinted",
-    ],
-    ["two other answers", cake, ["bake it", "Clue", "take a cake"], "missed"],
-    ["a slip", cake, ["make a cakes", "You wrote: make a [cakes]", "cake"], "hinted"],
-    ["the same slip twice", cake, ["make a cakes", "Try again", "make a cakes"], "missed"],
-    ["a clue, and two tries", cake, ["?", "Clue", "bake it", "Try again", "make"], "hinted"],
-    [
-      "a move",
-      { wrong: "where is it", correct: "where it is" },
-      ["?", "or move it", "?"],
-      "missed",
-    ],
-    [
-      "a lone word in its place",
-      { wrong: "open file", correct: "open the file" },
-      ["the"],
-      "right",
-    ],
-  ])("an answer with %s", async (_, card, steps, result) => {
-    const { terminal, type, results } = await openDrill(card);
-    expect(terminal.screen()).toMatch(/1\/1 .*\[\w+\]/);
-    for (let at = 0; at < steps.length - 1; at += 2) await type(steps[at], steps[at + 1]);
+  test("a mistake is marked, and a slip is shown before the second try", async () => {
+    const { terminal, type, results } = await openDrill(cake);
+    expect(terminal.screen()).toContain("1/1  [do] a cake");
+    await type("", "Type the right text");
+    await type("make a cakes", "You wrote: make a [cakes]");
     expect(terminal.screen()).not.toMatch(/wrong|missed|\+ /i);
-    await type(steps.at(-1), result === "missed" ? "Again" : "exit 0");
-    expect(results()).toEqual([result]);
-  });
-
-  test("a lesson's sentence has no mark, and only a wrong one gets a second try", async () => {
-    const box = sandbox();
-    const { already_right } = await box.json(["explain", "used-to"]);
-    const terminal = openTerminal(box, "drill 12 --rule used-to", {
-      env: "NO_COLOR=1",
-      columns: 160,
-      rows: 200,
-    });
-    for (let n = 1; n <= 12; n++) {
-      await terminal.waitFor(`${n}/12`);
-      const [, sentence] = new RegExp(`^${n}/12 +(.*)`, "m").exec(terminal.screen());
-      expect(sentence).not.toContain("[");
-      terminal.keys(`change ${n}`, "Enter");
-      if (already_right.includes(sentence.trim()))
-        return terminal.waitFor("Your version may be right too.\n\n");
-      await terminal.waitFor(`change ${n}\nThe stored answer is different`);
-      terminal.keys("/skip", "Enter");
-    }
-    throw new Error("no sentence was right");
+    await type("cake", "exit 0");
+    expect(results()).toEqual(["hinted"]);
   });
 
   test("a word list has each word once, with its latest sentence, and status points to it", async () => {
@@ -198,17 +143,6 @@ describe.skipIf(lacks("tmux"))("on a terminal", () => {
     await type("make a cake\nsecond fixed\nno idea", "2/2");
     await type("quit", "exit 0");
     expect([results(), terminal.screen().includes("Clue")]).toEqual([["right"], false]);
-  });
-
-  test.each([
-    ["y", [], []],
-    ["n", ["do a cake"], ["missed"]],
-  ])("ok on the user's own card offers to forget it: %s", async (reply, left, stored) => {
-    const { box, terminal, type, results } = await openDrill(cake);
-    await type("ok", "forget this card? [y/N]");
-    expect(terminal.screen()).toContain("word-choice: because");
-    await type(reply, left.length ? "Again" : "exit 0");
-    expect([box.wrongs(), results()]).toEqual([left, stored]);
   });
 
   test("/forget shows the sentence and asks first", async () => {

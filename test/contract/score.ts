@@ -41,6 +41,7 @@ async function score() {
     stillWrong: [],
     sizes: [],
     unwanted: [],
+    spellings: [],
   };
   for (const { id, kind, prompt, mistakes } of prompts) {
     const reply = replies.get(id);
@@ -58,6 +59,15 @@ async function score() {
     found.stillWrong.push(
       ...notes.filter(({ correct }) => clear.some((mistake) => stillHas(correct, mistake))),
     );
+    const bullets = reply.match(/^- .*/gm) ?? [];
+    for (const { text, spelling } of mistakes.filter(({ spelling }) => spelling)) {
+      const isAlone = mistakes.every((other) => other.spelling === spelling);
+      found.spellings.push({
+        spelling,
+        isAlone,
+        hasBullet: bullets.some((line) => spanOf(text, line)),
+      });
+    }
     if (kind === "clean" || kind === "portuguese") found.unwanted.push(...notes);
     if (notes.length) found.sizes.push(reply.replace(/^Done\.\s*/, "").length);
   }
@@ -72,6 +82,10 @@ const grades = notes.map(
 );
 const count = (kind) => grades.filter((other) => other === kind).length;
 const rules = loadRules();
+function withBullet(isWanted) {
+  const some = found.spellings.filter(isWanted);
+  return `${some.filter(({ hasBullet }) => hasBullet).length} of ${some.length}`;
+}
 console.log({
   stored: notes.length,
   underCatchAlls: notes.filter(({ rule_id }) => isCatchAll(rule_id, rules)).length,
@@ -79,6 +93,12 @@ console.log({
   charactersPerNotedReply: Math.round(sizes.reduce((a, b) => a + b) / sizes.length),
   clearFound: `${clear.length - missed.length} of ${clear.length}`,
   missed: missed.map(({ text }) => text),
+  loneSlipsWithBullet: withBullet(({ spelling, isAlone }) => spelling === "slip" && isAlone),
+  otherSlipsWithBullet: withBullet(({ spelling, isAlone }) => spelling === "slip" && !isAlone),
+  believedWithBullet: withBullet(({ spelling }) => spelling === "believed"),
+  withAlternatives: notes.filter(
+    ({ wrong, correct }) => / \/ /.test(correct) && !/ \/ /.test(wrong),
+  ).length,
   onCleanOrPortuguese: unwanted.length,
   onNoLabelledMistake: found.false.map(({ wrong }) => wrong),
   stillWrong: stillWrong.map(({ correct }) => correct),

@@ -134,9 +134,7 @@ test("huge prompts and notes are read whole", async () => {
   }));
   await box.say(withNotes(...notes), { prompt: `Please check this\n${"~".repeat(160_000)}\`` });
   expect(await box.wordsInRate()).toBe(3);
-  expect((await box.json(["explain"])).examples).toMatchObject([
-    { correct: expect.stringContaining("fix1 fix2 fix3 fix4 fix5") },
-  ]);
+  expect((await box.json(["explain"])).examples).toMatchObject(notes.slice(2).reverse());
 });
 
 test("a note that Claude repeats after a !command is one mistake", async () => {

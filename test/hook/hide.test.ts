@@ -40,6 +40,15 @@ test.each([
   expect(await shown(`Done.\n${comment(JSON.stringify([item]))}`.split(/(?<=\n)/))).toBe("Done.\n");
 });
 
+test("a reply with only the comment leaves no blank gap", async () => {
+  const reply = `Done.\n\n${comment(JSON.stringify([correction({ wrong: "teh", rule_id: "spelling" })]))}`;
+  const at = reply.indexOf("[");
+  expect([await shown([reply]), await shown([reply.slice(0, at), reply.slice(at)])]).toEqual([
+    "Done.\n",
+    "Done.\n",
+  ]);
+});
+
 test("other layouts are hidden within a batch, and text after them stays", async () => {
   const note = correction("a");
   expect(await shown([`A\n<!-- english-notes ${JSON.stringify([note])} -->\nB`])).toBe("A\nB");
@@ -51,7 +60,7 @@ test.each([
   ["Done. <!--English_Notes: [JSON]-->", "Done. "],
   ['<!-- english-notes\n[JSON]\n-->\n"Quoted" and\n[a link](x)', '"Quoted" and\n[a link](x)'],
   ["<!-- english-notes -->\n[JSON]\n<!-- /english-notes -->\nBye", "Bye"],
-  ["```\nls\n\n<!-- english-notes\n[JSON]\n-->", "```\nls\n\n"],
+  ["```\nls\n\n<!-- english-notes\n[JSON]\n-->", "```\nls\n"],
 ])("of %j, just what the reader takes is hidden", async (template, expected) => {
   const reply = template.replace("JSON", JSON.stringify(correction("a")));
   expect([await shown([reply]), extractCorrections(reply).length]).toEqual([expected, 1]);

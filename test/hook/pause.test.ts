@@ -154,6 +154,32 @@ test("backfill keeps a paused turn out of a fork that no hook saw", async () => 
   expect(box.wrongs()).toEqual([]);
 });
 
+test("a fork's copy in a paused project does not keep the original turn out", async () => {
+  const box = sandbox();
+  await box.cli(["pause", "--project", "acme"]);
+  const original = box.session().turn(withNotes("public"));
+  const fork = box.session(undefined, "/code/acme");
+  fork.add(
+    promptLine("Hi", { id: original.prompt_id, promptId: "new" }),
+    replyLine(withNotes("public")),
+  );
+  await box.hook(fork.end);
+  expect(box.wrongs()).toEqual([]);
+  await box.hook(original);
+  expect(box.wrongs()).toEqual(["public"]);
+});
+
+test("export and import say that a pause does not travel, only while there is one", async () => {
+  const box = sandbox();
+  const warnings = async () => [
+    (await box.attempt(["export", "~/all"])).err,
+    (await box.attempt(["import", box.path("all")])).err,
+  ];
+  expect(await warnings()).toEqual(["", ""]);
+  await box.cli(["pause"]);
+  expect(await warnings()).toEqual(Array(2).fill(expect.stringContaining("pauses do not travel")));
+});
+
 test("pauses that are given at the same moment all hold", async () => {
   const box = sandbox();
   await Promise.all([1, 2, 3, 4, 5, 6, 7, 8].map((n) => box.cli(["pause", "--project", `p${n}`])));

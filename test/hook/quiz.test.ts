@@ -113,7 +113,8 @@ test("a rule that was missed in the quiz opens the next drill, and only that one
   const box = sandbox();
   await box.say(withNotes("one", "two", "three"));
   await box.say(judged({ practice: "then-vs-than", right: false }), { at: daysAgo(0.01) });
-  const drill = () => box.cli(["drill", "3"], { input: "no idea\n".repeat(3) });
-  expect((await drill()).match(/^ {4}then-vs-than/gm).length).toBe(2);
+  const drill = () => box.cli(["drill", "3"], { input: "no idea\n".repeat(6) });
+  const rules = (await drill()).match(/(?<=^ {4})[\w-]+/gm);
+  expect(rules.slice(0, 3)).toEqual(["then-vs-than", "then-vs-than", "make-vs-do"]);
   expect(await drill()).not.toContain("then-vs-than");
 });

@@ -73,6 +73,19 @@ test("a correction is kept when the mask makes its two sides equal", async () =>
   expect(box.wrongs()).toEqual(["token=[secret]"]);
 });
 
+// They are model-written, and the mask was not tuned on them.
+test("of 240 plain clauses at most 4 change, and of 120 secrets at most 16 stay", () => {
+  const linesOf = (name) => readFileSync(`${ROOT}/test/mask/${name}`, "utf8").trim().split("\n");
+  const changed = linesOf("plain.txt").filter((clause) => maskSecrets(clause) !== clause);
+  const secrets = linesOf("secrets.tsv").map((line) => line.split("\t"));
+  const kept = secrets.filter(([clause, secret]) => {
+    const pieces = secret.match(/.{6}/g) ?? [secret];
+    return pieces.some((piece) => maskSecrets(clause).includes(piece));
+  });
+  expect(changed.length).toBeLessThanOrEqual(4);
+  expect(kept.length).toBeLessThanOrEqual(16);
+});
+
 const PASSWORD = { wrong: 'senha="Tr0ub4dor" not work', correct: 'senha="Tr0ub4dor" fails' };
 
 test("a password is in no column, and in no waiting file", async () => {

@@ -36,7 +36,7 @@ for (const [installer, [install, bin]] of Object.entries(INSTALL)) {
           code: 0,
           out: expect.stringMatching(/Next: /),
         });
-        for (const name of [".claude-plugin/plugin.json", "hooks/register.ts"]) {
+        for (const name of [".claude-plugin/plugin.json", "hooks/pane.ts"]) {
           expect(box.read(`.claude/skills/english-drill/${name}`)).toContain("english-drill");
         }
         expect(realpathSync(box.path(".claude/english-notes.md"))).toStartWith(box.home);

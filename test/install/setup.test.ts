@@ -59,13 +59,14 @@ test("the registered command exits 0 with a log line when the script has gone, a
 test.each([
   [
     "tabs",
-    '{\n\t"allow": ["a", "\\u00e9"],\n\t"2": 1.0,\n\t"hooks": {\n\t\t"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}]\n\t}\n}\n',
+    '{\n\t"allow": [\n\t\t"é"\n\t],\n\t"id": 12345678901234567890,\n\t"half": 1.0,\n\t"__proto__": {}\n}\n',
     "# Me\n",
   ],
   ["CRLF and a BOM", '\ufeff{\r\n    "model": "opus"\r\n}', "# Me\r\nNo final newline"],
+  ["a block inside a block", '{"a":1}\n', "```markdown\n```sh\nls\n```\n```\n"],
   ["one line", '{"model":"opus"}', "```\nan unclosed fence\n"],
 ])(
-  "the user's files keep every byte, and --remove restores them: %s",
+  "the user's files keep their values and style, and --remove restores them: %s",
   async (_, settings, claudeMd) => {
     const box = sandbox();
     box.write(SETTINGS, settings);
@@ -85,6 +86,23 @@ test.each([
     expect([box.wrongs(), readdirSync(box.path(".claude/hooks"))]).toEqual([["kept"], []]);
   },
 );
+
+test("the user's other hooks stay, and a file that needs no change is not written", async () => {
+  const box = sandbox();
+  const mine = { type: "command", command: "say done" };
+  const plain = { type: "command", command: "bun ~/.claude/hooks/log-english-notes.ts" };
+  const hooks = { Stop: [{ matcher: "", hooks: [plain, mine] }], Notification: [] };
+  box.write(SETTINGS, JSON.stringify({ hooks }));
+  await box.cli(["setup"]);
+  const spaced = box.read(SETTINGS).replaceAll('":', '" :  ');
+  box.write(SETTINGS, spaced);
+  await box.cli(["setup"]);
+  expect(box.read(SETTINGS)).toBe(spaced);
+  await box.cli(["setup", "--remove"]);
+  expect(JSON.parse(box.read(SETTINGS))).toEqual({
+    hooks: { Stop: [{ matcher: "", hooks: [mine] }], Notification: [] },
+  });
+});
 
 test("--dry-run changes nothing, and --remove takes back the files that setup made", async () => {
   const box = sandbox();

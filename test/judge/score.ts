@@ -7,11 +7,11 @@ import { readJsonl } from "../support/jsonl.ts";
 const isLive = process.argv.includes("--live");
 
 async function outcomeOf({ wrong, correct, answer, reply }) {
-  if (grade(answer, { wrong, corrects: [correct] }, [], "place").kind === "right")
+  if (grade(answer, { wrong, corrects: [correct] }, [], "marks").kind === "right")
     return "stored answer";
-  const never = new AbortController().signal;
+  const prompt = { waitFor: (work) => work(new AbortController().signal) };
   const ruling = isLive
-    ? await askClaude({ wrong, correct }, answer, never)
+    ? await askClaude(prompt, { wrong, correct }, answer)
     : readRuling(reply ?? "");
   return ruling.kind;
 }

@@ -1,7 +1,7 @@
 // Plays recorded /english conversations through the real hooks. One model taught, and another was
 // the learner and listed its mistakes. A third saw only the marked cards, and answered them.
 // Usage: bun test/practice/score.ts
-import { withPlacesMarked, wordChange } from "../../bin/cli/study/clues.ts";
+import { withMistakeMarked, wordChange } from "../../bin/cli/study/clues.ts";
 import { grade } from "../../bin/cli/study/grading.ts";
 import { readJsonl } from "../support/jsonl.ts";
 import { installed, removeSandboxes } from "../support/sandbox.ts";
@@ -35,13 +35,13 @@ const invented = notes.filter(
 );
 
 const answers = new Map(readJsonl(import.meta.dir, "card-answers.jsonl"));
-const asked = (note) => withPlacesMarked(wordChange(note));
+const asked = (note) => withMistakeMarked(wordChange(note));
 const isSolved = (note) =>
   grade(
     answers.get(asked(note)) ?? "",
     { wrong: note.wrong, corrects: [note.correct] },
     [],
-    "place",
+    "marks",
   ).kind === "right";
 const solved = (cards) => `${cards.filter(isSolved).length} of ${cards.length}`;
 console.log({

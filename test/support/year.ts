@@ -1,10 +1,8 @@
-// A seeded learner who writes on every workday of a year, and looks at the verdict and the old
-// habits each day.
+// A seeded learner who writes on every workday of a year, and looks at the old habits each day.
 import { setSystemTime } from "bun:test";
 import { loadRules } from "#lib/english/rules.ts";
 import { openIfPresent } from "#lib/store/database.ts";
 import { timestamp } from "#lib/time.ts";
-import { currentVerdict } from "../../bin/cli/study/comparison.ts";
 import { goneHabits } from "../../bin/cli/study/counting.ts";
 import { poisson, seededRandom } from "./random.ts";
 
@@ -17,41 +15,19 @@ export const dateOf = (day, hour = 12) => new Date(2026, 0, 5 + day, hour);
 export const anyRule = (random) => IDS[Math.floor(random() ** 2.5 * IDS.length)];
 
 /**
- * `skill` scales the learner's own rate on a day. With `drifts`, a new model comes about four times
- * a year, and notes up to `modelSwing` more or less than the one before. Each month's projects and
- * pastes move the rate by up to 20% more.
+ * A new model comes about four times a year, and notes up to 30% more or less than the one before.
+ * Each month's projects move the rate by up to 20% more.
  */
-function writeAYear(random, { mistakesADay, drifts, modelSwing = 0.3, skill = () => 1 }) {
-  const swing = (most) => (drifts ? (1 + most) ** (2 * random() - 1) : 1);
+function writeAYear(random, { mistakesADay }) {
+  const swing = (most) => (1 + most) ** (2 * random() - 1);
   const months = Array.from({ length: 12 }, () => swing(0.2));
   let marker = 1;
-  let model = "first-model";
   return WORKDAYS.map((day) => {
-    if (drifts && random() < 4 / WORKDAYS.length) {
-      marker *= swing(modelSwing);
-      model = `model-of-day-${day}`;
-    }
+    if (random() < 4 / WORKDAYS.length) marker *= swing(0.3);
     const [effort, form] = [0.2 + 1.6 * random(), 0.5 + random()];
-    const month = dateOf(day).getMonth();
-    const errors = poisson(
-      random,
-      mistakesADay * effort * form * skill(day) * marker * months[month],
-    );
-    return {
-      day,
-      model,
-      ts: timestamp(+dateOf(day)),
-      words: Math.ceil(50 * mistakesADay * effort),
-      errors,
-    };
+    const mean = mistakesADay * effort * form * marker * months[dateOf(day).getMonth()];
+    return { day, ts: timestamp(+dateOf(day)), errors: poisson(random, mean) };
   });
-}
-
-/** Every verdict that the learner was given. */
-export function verdictsInAYear(seed, learner) {
-  const days = writeAYear(seededRandom(seed), learner);
-  const verdicts = days.map((_, at) => currentVerdict(days.slice(0, at + 1), "month"));
-  return new Set(verdicts);
 }
 
 /**

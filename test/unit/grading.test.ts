@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { changedWord, withGaps, withPlacesMarked, wordChange } from "../../bin/cli/study/clues.ts";
+import { changedWord, withGaps, withMistakeMarked, wordChange } from "../../bin/cli/study/clues.ts";
 import { grade, mends } from "../../bin/cli/study/grading.ts";
 
 // Each card is "wrong → correct", then the answers that are right, and then those that are a miss.
@@ -7,7 +7,7 @@ const CARDS = [
   [
     "I doesn't know → I don't know",
     ["  i DON’T  know . ", "I do not know", "don't know"],
-    ["I dont know", "I does not know", "I know", ""],
+    ["I does not know", "I know", ""],
   ],
   [
     "I setted up → I set up",
@@ -77,16 +77,16 @@ const CARDS = [
     ["more than"],
     ["more that", "I write more than your"],
   ],
-  ["have a bug → there's a bug", ["there is a bug"], ["there has a bug", "theres a bug"]],
+  ["have a bug → there's a bug", ["there is a bug"], ["there has a bug"]],
   ["it have a bug → it has a bug", ["it has"], ["it's a bug"]],
   [
     "it is down since May → it has been down since May",
     ["it's been down since May"],
     ["it is been down since May", "it's down since May"],
   ],
-  ["it has broke → it's broken", ["it has broken", "it is broken"], ["its broken"]],
+  ["it has broke → it's broken", ["it has broken", "it is broken"], ["it broken"]],
   ["its broken → it's broken", ["it is broken"], ["its broken"]],
-  ["it not works → it won't work", ["it will not work"], ["it wont work"]],
+  ["it not works → it won't work", ["it will not work"], ["it wont works"]],
   ["I not can go → I can't go", ["I cannot go", "I can not go"], ["I can go"]],
   ["the job not is ready → the job isn't ready", ["the job's not ready"], ["the job is ready"]],
   [
@@ -126,6 +126,9 @@ test.each([
     "broke",
     "broken",
   ],
+  ["it don't work → it doesn't work", "It doesnt work.", "doesnt", "doesn't"],
+  ["it dont work → it does not work", "doesnt work", "doesnt", "doesn't"],
+  ["have a bug → there's a bug", "theres a bug", "theres", "there's"],
   ["I have 2 file → I have 2 files", "I have two files", "two", "2"],
   ["it wait for me → it waits for me", "It waits fot me.", "fot", "for"],
 ])("%s: %p is almost right", (card, answer, typed, meant) => {
@@ -165,18 +168,25 @@ test.each([
   ["you puted this on a file → you put this in a file", "put in", "nothing"],
   ["I speak english → I speak English", "English", "nothing"],
   ["open file in editor → open the file in the editor", "the the", "nothing"],
-  ["open file → open the file", "the", "place"],
+  ["open file → open the file", "the", "marks"],
   ["we need discuss about it → we need to discuss it", "to", "gaps"],
-  ["why it not work → why does it not work", "does", "place"],
+  ["why it not work → why does it not work", "does", "marks"],
   ["explain me it → explain it to me", "to", "gaps"],
   ["you puted this on a file → you put this in a file", "in put", "never"],
   ["you puted this on a file → you put this in a file", "put", "never"],
   ["I speak english → I speak English", "english", "never"],
   ["tell me where is it → tell me where it is", "is", "never"],
 ])("%s: %p alone is right once the user has seen %s", (card, answer, least) => {
-  const levels = ["nothing", "place", "gaps"];
+  const levels = ["nothing", "marks", "gaps"];
   const isRight = (shown) => gradeCard(answer, card, [], shown).kind === "right";
   expect(levels.find(isRight) ?? "never").toBe(least);
+});
+
+test.each([
+  ["it doesnt works → it doesn't work", "it doesnt work"],
+  ["the users' file is → the user's files are", "the users files are"],
+])("%s: %p is a miss, since the apostrophe is a part of the mistake", (card, answer) => {
+  expect(gradeCard(answer, card).kind).toBe("other");
 });
 
 test("the aim is the stored answer that the user seems to mean, or else the first", () => {
@@ -206,7 +216,7 @@ test.each([
 ])("%s is asked as %p, with the clue %p", (card, marked, clue) => {
   const [wrong, correct] = card.split(" → ");
   const change = wordChange({ wrong, correct });
-  expect([withPlacesMarked(change), withGaps(change)]).toEqual([marked, clue]);
+  expect([withMistakeMarked(change), withGaps(change)]).toEqual([marked, clue]);
 });
 
 test.each([

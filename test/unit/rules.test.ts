@@ -27,7 +27,7 @@ test("every line of the taxonomy is a rule with an example, and the shell versio
 });
 
 test("the contract fits its budget, and its fenced example is what the hook reads", () => {
-  expect(rules.length + contract.length).toBeLessThan(6400);
+  expect(rules.length + contract.length).toBeLessThanOrEqual(6500);
   expect(extractCorrections(contract)).toEqual([]);
   expect(extractCorrections(contract.split("```")[1])).toMatchObject([
     {

@@ -75,12 +75,7 @@ export function runDoctor({ flags }: Arguments): void {
  * No earlier contract has these words. One of them is enough, since the user may have reworded the
  * others.
  */
-const NEW_WORDS = [
-  /sense\s+alone/,
-  /word\s+or\s+phrase/,
-  /comma\s+splices/,
-  /present\s+the\s+plan/,
-];
+const NEW_WORDS = [/slip\s+of\s+the\s+finger/, /only\s+slips/, /no\s+alternatives/];
 
 /** Each copy of a contract shows the sentinel once. */
 const hasOldContract = (text: string): boolean =>

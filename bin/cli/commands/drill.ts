@@ -1,88 +1,87 @@
 // Practice on the user's own mistakes, and on new sentences under the same rules.
-
 import { howToDrill } from "#lib/claude/client.ts";
 import { causeOf, log } from "#lib/files.ts";
 import { isBackupStale, renewBackup } from "#lib/store/backup.ts";
 import { type Filter, isFiltered } from "#lib/store/filter.ts";
 import type { Database } from "#lib/store/sql.ts";
-import { DAILY_QUESTIONS } from "#lib/store/today.ts";
-import { type Arguments, positiveInteger, readFilter } from "../arguments.ts";
+import { DAILY_QUESTIONS, firstTriesLeft } from "#lib/store/today.ts";
+import { type Arguments, positiveInteger, readFilter, UsageError } from "../arguments.ts";
 import { openHistory } from "../history.ts";
 import { isInteractive, openPrompt, type Prompt } from "../prompt.ts";
-import { cardCorrections } from "../queries/practice.ts";
 import { sentenceOf } from "../study/feedback.ts";
 import { readLesson } from "../study/lessons.ts";
-import { planDrill, type Question } from "../study/plan.ts";
-import { DRILL_KEYS, type Outcome, practise } from "../study/practise.ts";
-import { describeToday, questionsLeft } from "../study/record.ts";
+import { nextLine } from "../study/line.ts";
+import { planDrill } from "../study/plan.ts";
+import { DRILL_KEYS, practise } from "../study/practise.ts";
+import { loadQuestions, missesToRepeat, type Question } from "../study/questions.ts";
+import { describeResults, describeToday, questionsLeft } from "../study/record.ts";
 import { paint, print, say } from "../terminal.ts";
 
 const TRY_THE_QUIZ = "To practise writing, type /english in Claude Code.";
 
-export async function runDrill({ args: [n], flags }: Arguments): Promise<void> {
-  const given = n === undefined ? undefined : positiveInteger(n, "N");
+export async function runDrill({ args: [typed], flags }: Arguments): Promise<void> {
+  if (flags.line) {
+    for (const line of nextLine(positiveInteger(flags.line, "--line"))) print(line);
+    return;
+  }
+  const { size, rule = flags.rule } = readArgument(typed);
+  if (flags.rule && rule !== flags.rule) throw new UsageError("drill takes only one rule");
   using db = openHistory({ create: true });
-  // A conversation can stay open for days, and nothing else would bring these answers back.
-  if (isBackupStale()) renewQuietly(db);
-  const filter = readFilter(db, flags);
-  const left = isFiltered(filter) ? 0 : questionsLeft(db);
-  const questions = planDrill(db, filter, given ?? (left || DAILY_QUESTIONS));
-  if (!questions.length) return say(whyEmpty(db, filter));
+  const filter = readFilter(db, { ...flags, rule });
+  renewStaleBackup(db);
+  const questions = planDrill(db, filter, size ?? usualSize(db, filter));
+  if (questions.length || missesToRepeat(db, filter).length) await drill(db, filter, questions);
+  else if (!loadQuestions(db, filter).length) say("No mistakes match.");
+  else say(`You answered all of these not long ago. ${TRY_THE_QUIZ}`);
+}
 
+function readArgument(typed: string | undefined): { size?: number; rule?: string } {
+  if (typed === undefined || /\p{L}/u.test(typed)) return { rule: typed };
+  return { size: positiveInteger(typed, "the number of questions") };
+}
+
+async function drill(db: Database, filter: Filter, questions: Question[]): Promise<void> {
   say(paint("dim", "Fix each sentence. Type all of it, or only the part that changes."));
   say(paint("dim", "A sentence with no mark may be right already. If it is, type ok."));
   say(paint("dim", `You can also type ${DRILL_KEYS}.`));
   using prompt = openPrompt();
-  const outcomes = await askAll(db, prompt, questions);
+  const hasFinished = await askAll(db, prompt, questions, (at) => `${at + 1}/${questions.length}`);
+  const misses = missesToRepeat(db, filter);
+  if (hasFinished) await askAll(db, prompt, misses, () => "Again");
   if (!prompt.hasHeard() && !isInteractive()) {
     return say(`\nThe drill needs a terminal or a pane. ${howToDrill()}.`);
   }
-  printSummary(outcomes);
-  say(`${describeToday(questionsLeft(db))}.`);
-  say(TRY_THE_QUIZ);
+  print();
+  say(`${describeResults(db)} ${describeToday(questionsLeft(db))}.`);
+  const toRead = misses.find(({ rule }) => readLesson(rule))?.rule;
+  say(toRead ? `Read the lesson: eng-stats explain ${toRead}` : TRY_THE_QUIZ);
 }
 
-function renewQuietly(db: Database): void {
+/** A conversation can stay open for days, and nothing else would bring lost answers back. */
+function renewStaleBackup(db: Database): void {
   try {
-    renewBackup(db);
+    if (isBackupStale()) renewBackup(db);
   } catch (error) {
     log("error", causeOf(error));
   }
 }
 
-/** Returns how each question went the first time. A missed one comes back once, at the end. */
+/** The rest of today's questions. Once the day's practice is done, as many more. */
+function usualSize(db: Database, filter: Filter): number {
+  return isFiltered(filter) || !questionsLeft(db) ? DAILY_QUESTIONS : firstTriesLeft(db);
+}
+
+/** Returns false if the user left. */
 async function askAll(
   db: Database,
   prompt: Prompt,
   questions: Question[],
-): Promise<Map<Question, Outcome>> {
-  const outcomes = new Map<Question, Outcome>();
-  const queue = [...questions];
-  for (const [at, question] of queue.entries()) {
-    const again = at >= questions.length;
+  labelOf: (at: number) => string,
+): Promise<boolean> {
+  for (const [at, question] of questions.entries()) {
     print();
-    say(sentenceOf(question), again ? "Again  " : `${at + 1}/${questions.length}  `);
-    const outcome = await practise(db, prompt, question, again);
-    if (outcome === "quit") break;
-    if (again) continue;
-    outcomes.set(question, outcome);
-    if (outcome === "missed") queue.push(question);
+    say(sentenceOf(question), `${labelOf(at)}  `);
+    if ((await practise(db, prompt, question)) === "quit") return false;
   }
-  return outcomes;
-}
-
-function printSummary(outcomes: Map<Question, Outcome>): void {
-  const groups = Map.groupBy(outcomes, ([, outcome]) => outcome);
-  const counts = [...groups].map(
-    ([outcome, { length }]) => `${length} ${outcome.replace("hinted", "with help")}`,
-  );
-  print(`\n${counts.join(", ") || "Nothing answered"}.`);
-  const missed = (groups.get("missed") ?? []).map(([{ rule }]) => rule);
-  const toRead = missed.find(readLesson);
-  if (toRead) say(`Read the lesson: eng-stats explain ${toRead}`);
-}
-
-function whyEmpty(db: Database, filter: Filter): string {
-  const hasAny = cardCorrections(db, filter, 1).length > 0 || readLesson(filter.rule ?? "");
-  return hasAny ? `You answered all of these not long ago. ${TRY_THE_QUIZ}` : "No mistakes match.";
+  return true;
 }

@@ -4,6 +4,7 @@ import { existsSync, fstatSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { isRule, loadRules, localRulesPath } from "#lib/english/rules.ts";
 import { absolutePath, causeOf, isLink, replaceFile } from "#lib/files.ts";
+import { activePauses } from "#lib/pauses.ts";
 import { realPath } from "#lib/project.ts";
 import { isFiltered } from "#lib/store/filter.ts";
 import { assertSound, type Database, transact } from "#lib/store/sql.ts";
@@ -36,6 +37,7 @@ export async function runExport({ args: [file = "-"], flags }: Arguments): Promi
   }
   // A damaged index can leave rows out with no error.
   assertSound(db);
+  if (format === "jsonl") warnOfPauses();
   prepareExport(db);
   if (toFile) return await exportTo(db, targetOf(absolutePath(file)));
   // A reader such as `less` may stay for hours, so the lock ends before anything is printed.
@@ -74,6 +76,15 @@ export async function runImport({ args: paths }: Arguments): Promise<void> {
   using inbox = await recordsIn(paths, "nothing was imported");
   using db = openHistory({ create: true });
   importRecords(db, inbox);
+  warnOfPauses();
+}
+
+function warnOfPauses(): void {
+  try {
+    if (activePauses().length) warn("pauses do not travel, so run eng-stats pause on each machine");
+  } catch (error) {
+    warn(causeOf(error));
+  }
 }
 
 /** `ifBad` ends the error for a file that cannot be read. */

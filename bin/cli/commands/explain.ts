@@ -2,13 +2,13 @@
 import { loadRules, NOVEL, type Rules } from "#lib/english/rules.ts";
 import { EVERYTHING, type Filter } from "#lib/store/filter.ts";
 import type { Database } from "#lib/store/sql.ts";
-import { focusRules, STUDY_DAYS } from "#lib/store/today.ts";
+import { focusRules } from "#lib/store/today.ts";
 import { type Arguments, readFilter, readIds, readRuleId, UsageError } from "../arguments.ts";
 import { showFix } from "../diff.ts";
 import { openHistory } from "../history.ts";
 import { correctionsWithIds, idsMatching } from "../queries/edits.ts";
 import { storedRuleIds } from "../queries/reports.ts";
-import { type Example, latestExamples } from "../study/cards.ts";
+import { type Example, latestExamples } from "../study/examples.ts";
 import { isAlreadyRight, readLesson } from "../study/lessons.ts";
 import { paint, plain, print, say, shellWord, toJson } from "../terminal.ts";
 
@@ -24,9 +24,9 @@ interface Explained {
 }
 
 /** A rule to explain, and the correction to show first if the user named one. */
-type Topic = { id: string; first: number[] };
+type Topic = { id: string; first?: number };
 
-const NO_FOCUS = `No focus rule in the last ${STUDY_DAYS} days. Pick one from eng-stats rules, and name it after explain.`;
+const NO_FOCUS = "No focus rule yet. Pick one from eng-stats rules, and name it after explain.";
 const NOTHING: Explained = {
   rule_id: null,
   rule: null,
@@ -44,7 +44,7 @@ export function runExplain({ args: [typed], flags }: Arguments): void {
   const filter = readFilter(db, flags);
   const rules = loadRules();
   const focus = (): Topic[] =>
-    focusRules(db, rules, { ...filter, here: null }).map(([id]) => ({ id, first: [] }));
+    focusRules(db, rules, { ...filter, here: null }).map((id) => ({ id }));
   const topics =
     typed === undefined
       ? focus().slice(0, flags.focus ? undefined : 1)
@@ -71,11 +71,11 @@ export function runExplain({ args: [typed], flags }: Arguments): void {
 }
 
 function readTopic(db: Database, rules: Rules, { here }: Filter, typed: string): Topic {
-  if (!/^\d+$/.test(typed)) return { id: readRuleId(typed, rules, storedRuleIds(db)), first: [] };
+  if (!/^\d+$/.test(typed)) return { id: readRuleId(typed, rules, storedRuleIds(db)) };
   const [correction] = correctionsWithIds(db, readIds([typed]));
   if (!correction) throw new Error(`no mistake has id ${typed}; eng-stats recent shows the ids`);
   const mayShow = !here || idsMatching(db, { ...EVERYTHING, here }).includes(correction.id);
-  return { id: correction.rule_id || NOVEL, first: mayShow ? [correction.id] : [] };
+  return { id: correction.rule_id || NOVEL, first: mayShow ? correction.id : undefined };
 }
 
 function printExplained({ rule_id, rule, lesson, examples }: Explained, at: number): void {

@@ -2,25 +2,24 @@
 import { loadRules } from "#lib/english/rules.ts";
 import { type Filter, isFiltered } from "#lib/store/filter.ts";
 import type { Database } from "#lib/store/sql.ts";
-import { focusRules, hitsByRule, studyPeriod } from "#lib/store/today.ts";
+import { hitsByRule, studyPeriod, worstRules } from "#lib/store/today.ts";
 import { DAY_MS, daysAgo, localDay, parseStored } from "#lib/time.ts";
-import type { Answer, Fix } from "#lib/turn.ts";
+import type { Answer } from "#lib/turn.ts";
 import { type Arguments, readFilter } from "../arguments.ts";
 import { NO_DATA_YET, openHistory } from "../history.ts";
 import { type CountedTurn, contractChange, MOST_WORDS, uncountedErrors } from "../queries/rates.ts";
 import { hasCorrections } from "../queries/reports.ts";
-import { latestExamples } from "../study/cards.ts";
+import { describeProgress } from "../study/comparison.ts";
 import {
-  currentModel,
-  currentVerdict,
-  describeProgress,
-  markedBy,
+  between,
+  per100Words,
+  ratedTurns,
   toPeriods,
+  totalOf,
   type Unit,
-} from "../study/comparison.ts";
-import { between, ratedTurns, underRule } from "../study/counting.ts";
+} from "../study/counting.ts";
+import { latestExamples } from "../study/examples.ts";
 import { answered, scoreOf } from "../study/record.ts";
-import { compareRates, per100Words, totalOf, type Verdict } from "../study/verdict.ts";
 import { type Column, printTable, type Row } from "../table.ts";
 import { plain, plural, print, say, toJson } from "../terminal.ts";
 
@@ -49,7 +48,10 @@ export function runProgress({ flags }: Arguments): void {
   const report: Report = {
     unit: flags.weekly ? "week" : "month",
     rated,
-    turns: between(filter.rule ? underRule(rated, filter.rule) : rated, filter),
+    turns: between(
+      filter.rule ? rated.map((turn) => ({ ...turn, errors: turn.hits })) : rated,
+      filter,
+    ),
     muted: [...new Set(between(silent, filter).map(({ project }) => project ?? "unknown"))],
     // An answer has no project and no rule.
     answers: filter.project || filter.rule ? [] : between(answered(db), filter),
@@ -81,11 +83,11 @@ function printReport(db: Database, filter: Filter, report: Report): void {
     return;
   }
   if (filter.rule) say(`Only the mistakes under ${plain(filter.rule)} count here.\n`);
-  if (rows.length) {
-    printTable([{ name: unit }, ...(answers.length ? PRACTICE : []), ...WRITING, RATE], rows);
-    print();
-  }
-  say(describeProgress(turns, unit));
+  const columns = [{ name: unit }, ...(answers.length ? PRACTICE : []), ...WRITING, RATE];
+  if (rows.length) printTable(columns, rows);
+  const progress = describeProgress(turns);
+  if (rows.length && (progress || uncounted || muted.length)) print();
+  if (progress) say(progress);
   if (uncounted) {
     const sources = `practice in /english, scripts, prompts of over ${MOST_WORDS} words, or prompts with no word count`;
     say(`Left out of the rate: ${plural(uncounted, "mistake")} from ${sources}.`);
@@ -106,7 +108,6 @@ function printJson(db: Database, filter: Filter, report: Report): void {
   const json = {
     // A period with no prompts has no rate, and programs expect one in every row.
     [`${unit}s`]: toRows(report).filter(({ prompts }) => prompts),
-    verdict: currentVerdict(turns, unit),
     study: study.items,
     muted,
     counting_changed: change ? localDay(parseStored(change)) : null,
@@ -114,10 +115,8 @@ function printJson(db: Database, filter: Filter, report: Report): void {
   print(toJson(json));
 }
 
-type Trend = { hits: number; previous_hits: number; trend: Verdict };
-type StudyItem = Trend & { rule_id: string; rule: string | null; examples: Fix[] };
 /** Each rule is compared with as many days before the period. `turns` are those of both. */
-type Study = { turns: CountedTurn[]; items: StudyItem[] };
+type Study = { turns: CountedTurn[]; items: object[] };
 
 function rulesToStudy(db: Database, filter: Filter, turns: CountedTurn[]): Study {
   const rules = loadRules();
@@ -125,22 +124,17 @@ function rulesToStudy(db: Database, filter: Filter, turns: CountedTurn[]): Study
   const end = Math.min(Date.now(), current.until ? parseStored(current.until).getTime() : Infinity);
   const days = Math.max(1, Math.round((end - parseStored(current.since).getTime()) / DAY_MS));
   const previous = { ...current, since: daysAgo(days, current.since), until: current.since };
+  const hits = hitsByRule(db, current);
   const previousHits = hitsByRule(db, previous);
-  const before = between(turns, previous);
-  const now = between(turns, current);
-  const model = currentModel(now);
-  const items = focusRules(db, rules, filter).map(([rule_id, hits]) => {
-    const marked = (side: CountedTurn[]): CountedTurn[] =>
-      underRule(markedBy(side, model), rule_id);
+  const items = worstRules(db, rules, current).map((rule_id) => {
     const examples = latestExamples(db, { ...current, rule: rule_id }, 2);
     return {
       rule_id,
-      hits,
+      hits: hits.get(rule_id) ?? 0,
       previous_hits: previousHits.get(rule_id) ?? 0,
-      trend: compareRates(marked(before), marked(now)),
       rule: rules.get(rule_id)?.text || null,
       examples: examples.map(({ wrong, correct }) => ({ wrong, correct })),
     };
   });
-  return { turns: [...before, ...now], items };
+  return { turns: between(turns, { since: previous.since, until: current.until }), items };
 }

@@ -22,7 +22,6 @@ import {
   topCalques,
   topRules,
 } from "../queries/reports.ts";
-import { examplesFor } from "../study/cards.ts";
 import {
   COUNTS,
   type Column,
@@ -92,15 +91,18 @@ export function runCalques({ args: [n = "30"], flags }: Arguments): void {
   const limit = positiveInteger(n, "N");
   using db = openHistory();
   const calques = topCalques(db, readFilter(db, flags), limit);
-  const rows = calques.map(({ ids, ...row }) => row);
-  if (onTerminal() && !flags.json && calques.length) printWithFixes(db, calques);
+  const rows = calques.map(({ fixes, ...row }) => ({
+    ...row,
+    examples: fixes.map(({ wrong }) => wrong),
+  }));
+  if (onTerminal() && !flags.json && calques.length) printWithFixes(calques);
   else printRows(db, flags, [RULE, HITS, EXAMPLES], rows);
 }
 
-function printWithFixes(db: Database, calques: Calque[]): void {
-  for (const [at, { rule_id, hits, ids }] of calques.entries()) {
+function printWithFixes(calques: Calque[]): void {
+  for (const [at, { rule_id, hits, fixes }] of calques.entries()) {
     if (at) print();
     say(`${paint("bold", plain(rule_id))}: ${plural(hits, "mistake")}`);
-    for (const { wrong, correct } of examplesFor(db, ids)) say(showFix(wrong, correct), "- ");
+    for (const { wrong, correct } of fixes) say(showFix(wrong, correct), "- ");
   }
 }

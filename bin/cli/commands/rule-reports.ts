@@ -6,7 +6,7 @@ import {
   PORTUGUESE_WORD,
   RULE_FORM,
 } from "#lib/english/rules.ts";
-import { mistakeOf } from "#lib/store/identity.ts";
+import { cardKey } from "#lib/store/identity.ts";
 import { hitsByRule } from "#lib/store/today.ts";
 import type { Fix, Pair } from "#lib/turn.ts";
 import { type Arguments, readFilter, readRuleId } from "../arguments.ts";
@@ -120,7 +120,7 @@ function printOneScreen(rule: string, heading: string[], rows: Row[]): void {
   // The shell's own prompt takes lines too, above and below.
   const room = terminalHeight() - footer(rows.length).length - 3;
   let left = rows.length;
-  for (const same of mostFirst(rows, (row) => mistakeOf(row as Row & Pair))) {
+  for (const same of mostFirst(rows, (row) => cardKey(row as Row & Pair))) {
     const { wrong, correct, explanation, id, ts } = same[0] as Row;
     const details = `${plain(explanation)} (id ${id}, ${plain(ts).slice(0, 10)})`.trim();
     const block = entry(same.length, showFix(wrong, correct), details);

@@ -3,20 +3,19 @@ import { howToDrill } from "#lib/claude/client.ts";
 import { currentPlace } from "#lib/claude/folders.ts";
 import { loadRules, PORTUGUESE_WORD, type Rules } from "#lib/english/rules.ts";
 import { activePauses, isPaused, type Pause } from "#lib/pauses.ts";
-import { EVERYTHING, type Filter } from "#lib/store/filter.ts";
+import { EVERYTHING } from "#lib/store/filter.ts";
 import type { Database } from "#lib/store/sql.ts";
 import { focusRules, hitsByRule, studyPeriod } from "#lib/store/today.ts";
-import { localTime, localWeek, midnight, timestamp } from "#lib/time.ts";
+import { localTime, timestamp } from "#lib/time.ts";
 import type { Answer } from "#lib/turn.ts";
 import { type Arguments, UsageError } from "../arguments.ts";
 import { showFix } from "../diff.ts";
 import { NO_DATA_YET, openHistory } from "../history.ts";
 import { checkPrompts, whyCaptureStopped } from "../install/stopped.ts";
-import type { CountedTurn } from "../queries/rates.ts";
 import { hasCorrections } from "../queries/reports.ts";
-import { latestExamples } from "../study/cards.ts";
-import { currentVerdict, describeProgress } from "../study/comparison.ts";
-import { between, goneHabits, ratedTurns } from "../study/counting.ts";
+import { describeProgress } from "../study/comparison.ts";
+import { between, goneHabits, ratedTurns, totalOf } from "../study/counting.ts";
+import { latestExamples } from "../study/examples.ts";
 import { readLesson } from "../study/lessons.ts";
 import {
   answered,
@@ -27,15 +26,21 @@ import {
   type Score,
   scoreOf,
 } from "../study/record.ts";
-import { per100Words, type Total, totalOf } from "../study/verdict.ts";
-import { paint, plain, plural, print, say, toJson } from "../terminal.ts";
+import {
+  describeRuleWeeks,
+  describeWeeks,
+  finishedWeeks,
+  type Week,
+  weekOf,
+} from "../study/weeks.ts";
+import { clip, paint, plain, plural, print, say, toJson } from "../terminal.ts";
 import { describePause } from "./pause.ts";
 
 const SHORT_WIDTH = 60;
 const NAME_WIDTH = 11;
+/** A very long sentence would push the rest off the screen. */
+const LONGEST_TEXT = 90;
 const MOST_HABITS_SHOWN = 2;
-/** With fewer words, one mistake more moves the rate too much. */
-const FEWEST_FOR_A_RATE = 500;
 
 /** What is quick to know. */
 interface Status {
@@ -53,7 +58,7 @@ export function runStatus({ flags }: Arguments): void {
   const rules = loadRules();
   const status = {
     rules,
-    focus: focusRules(db, rules).map(([id]) => id),
+    focus: focusRules(db, rules),
     due: questionsLeft(db),
     streak: practiceStreak(db),
     pauses: activePauses(),
@@ -90,19 +95,14 @@ function shortLine({ focus: [rule], due, streak, pauses, warnings }: Status): st
   return line;
 }
 
-/** Weeks start on Monday, as in `progress --weekly`. */
-function week(weeksAgo: number): Pick<Filter, "since" | "until"> {
-  const monday = new Date(`${localWeek(new Date())}T12:00`);
-  return { since: midnight(monday, -7 * weeksAgo), until: midnight(monday, 7 - 7 * weeksAgo) };
-}
-
 type Weeks<Value> = Record<"this_week" | "last_week", Value>;
 
 function byWeek<Dated extends { ts: string }, Value>(
   rows: Dated[],
   sum: (rows: Dated[]) => Value,
 ): Weeks<Value> {
-  return { this_week: sum(between(rows, week(0))), last_week: sum(between(rows, week(1))) };
+  const sumOf = (weeksAgo: number): Value => sum(between(rows, weekOf(new Date(), weeksAgo)));
+  return { this_week: sumOf(0), last_week: sumOf(1) };
 }
 
 function nextCommand({ due, focus }: Status): string {
@@ -122,7 +122,7 @@ function toReport(db: Database, status: Status): object {
     practice: byWeek(answers, scoreOf),
     mended: countMended(answers),
     ...byWeek(turns, totalOf),
-    verdict: currentVerdict(turns, "month"),
+    weekly: finishedWeeks(db, turns, focus),
     paused: pauses.map(({ project, until }) => ({
       project,
       until: until && localTime(timestamp(until)),
@@ -147,9 +147,10 @@ function printScreen(db: Database, status: Status): void {
 
   const today = `${describeToday(due)}.${streak ? ` Your streak: ${plural(streak, "day")}.` : ""}`;
   printRow("Practice", [...describePractice(answers), today]);
-  printRow("Mistakes", [describeRates(turns)]);
-  printRow("Progress", [describeProgress(turns, "month")]);
-  for (const [at, rule] of focus.entries()) printFocus(db, at ? "" : "Focus", rule, rules);
+  const weeks = finishedWeeks(db, turns, focus);
+  printRow("Mistakes", [describeWeeks(weeks, byWeek(turns, totalOf).this_week)]);
+  printRow("Progress", [describeProgress(turns)]);
+  printFocus(db, status, weeks);
   printRow("Old habits", describeHabits(db, rules));
   if (hitsByRule(db, studyPeriod({ ...EVERYTHING, rule: PORTUGUESE_WORD })).size) {
     printRow("Words", [`Your Portuguese words, in English: eng-stats rule ${PORTUGUESE_WORD}`]);
@@ -158,8 +159,8 @@ function printScreen(db: Database, status: Status): void {
   printRow("Next", [due ? howToDrill() : `Run ${nextCommand(status)}`]);
 }
 
-function printRow(name: string, texts: string[]): void {
-  for (const [at, text] of texts.entries()) {
+function printRow(name: string, texts: (string | undefined)[]): void {
+  for (const [at, text = ""] of texts.filter(Boolean).entries()) {
     say(text, paint("bold", (at ? "" : name).padEnd(NAME_WIDTH)));
   }
 }
@@ -178,25 +179,21 @@ function describePractice(answers: Answer[]): string[] {
   return lines;
 }
 
-function describeRates(turns: CountedTurn[]): string {
-  const { this_week, last_week } = byWeek(turns, totalOf);
-  const describe = (total: Total): string =>
-    total.words < FEWEST_FOR_A_RATE
-      ? `${plural(total.errors, "mistake")} in ${plural(total.words, "word")}`
-      : `${per100Words(total).toFixed(2)} per 100 words`;
-  const now = `This week: ${this_week.words ? describe(this_week) : "no counted prompts yet"}.`;
-  return last_week.words ? `${now} Last week: ${describe(last_week)}.` : now;
-}
-
 /** A rule with no lesson has only its example. */
 const titleOf = (id: string, rules: Rules): string =>
-  clip(plain(readLesson(id)?.title ?? rules.get(id)?.text));
+  clip(plain(readLesson(id)?.title ?? rules.get(id)?.text), LONGEST_TEXT);
 
-function printFocus(db: Database, name: string, rule: string, rules: Rules): void {
-  const title = titleOf(rule, rules);
-  printRow(name, [title ? `${title} ${paint("dim", `(${plain(rule)})`)}` : plain(rule)]);
-  for (const { wrong, correct } of latestExamples(db, { ...EVERYTHING, rule }, 1)) {
-    say(showFix(clip(wrong), clip(correct)), " ".repeat(NAME_WIDTH + 2));
+function printFocus(db: Database, { focus, rules }: Status, weeks: Week[]): void {
+  const indent = " ".repeat(NAME_WIDTH + 2);
+  for (const [at, rule] of focus.entries()) {
+    const title = titleOf(rule, rules);
+    const heading = title ? `${title} ${paint("dim", `(${plain(rule)})`)}` : plain(rule);
+    printRow(at ? "" : "Focus", [heading]);
+    const counts = describeRuleWeeks(weeks, rule);
+    if (counts) say(counts, indent);
+    for (const { wrong, correct } of latestExamples(db, { ...EVERYTHING, rule }, 1)) {
+      say(showFix(clip(wrong, LONGEST_TEXT), clip(correct, LONGEST_TEXT)), indent);
+    }
   }
 }
 
@@ -207,6 +204,3 @@ function describeHabits(db: Database, rules: Rules): string[] {
     return `${fact} ${paint("dim", titleOf(rule, rules))}`.trim();
   });
 }
-
-/** A very long sentence would push the rest off the screen. */
-const clip = (text: string): string => text.replace(/^(.{90}).+/su, "$1…");

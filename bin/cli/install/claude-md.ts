@@ -4,7 +4,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { SENTINEL } from "#lib/english/comment.ts";
 import { absolutePath, configDir, readIfPresent } from "#lib/files.ts";
-import { blankInlineCode, fenceTracker } from "#lib/markdown.ts";
+import { blankInlineCode, findCode } from "#lib/markdown.ts";
 import { tilde } from "../terminal.ts";
 import { assertUtf8, type Change, rewrite } from "./change.ts";
 import { CONTRACT_LINK, isUsersOwn, pathOf } from "./links.ts";
@@ -49,8 +49,8 @@ export function planUnimport(): Change[] {
   const path = claudeMdPath();
   // Latin-1 keeps every byte as it is, so removal is safe in any encoding.
   const lines = readIfPresent(path, "latin1").split(/(?<=\n)/);
-  const isFenced = fenceTracker();
-  const at = lines.map((line) => !isFenced(line) && line.trim() === IMPORT_LINE).lastIndexOf(true);
+  const isFenced = findCode(lines, "strict");
+  const at = lines.findLastIndex((line, index) => !isFenced[index] && line.trim() === IMPORT_LINE);
   if (at < 0 || !importsContract(lines.join(""))) return [];
   if (isNameTaken()) {
     return [
@@ -127,12 +127,13 @@ export function loadInstructions(excludes: string[] = []): Instructions {
 }
 
 function readInstructions(text: string): { visible: string; imports: string[] } {
-  const isFenced = fenceTracker();
+  const lines = text.split("\n");
+  const isFenced = findCode(lines, "strict");
   const imports: string[] = [];
   let visible = "";
   let inComment = false;
-  for (const line of text.split("\n")) {
-    const isCode: boolean = !inComment && isFenced(line);
+  for (const [at, line] of lines.entries()) {
+    const isCode = isFenced[at];
     if (!isCode && /^ {0,3}<!--/.test(line)) inComment = true;
     if (!inComment) visible += `${line}\n`;
     if (!inComment && !isCode) {

@@ -96,14 +96,19 @@ export function works(path: string): boolean {
 /** Whether something that we must not replace or remove has the link's name. */
 export function isUsersOwn(link: Link): boolean {
   const path = pathOf(link);
-  // A sync can turn our link into a copy. If nobody edited it, replacing it loses nothing.
-  if (!isLink(path)) return existsSync(path) && !isSameText(path, sourceOf(link));
-  // When a clone is moved, all its links die together. Any other dead link may lead to a disk that
-  // is not mounted.
-  if (!existsSync(path)) return Boolean(link.commonName) && rootOf(link) !== rootOf(STOP_LINK);
+  if (!existsSync(path)) return isLink(path) && mayBeUnmounted(link);
   if (leadsTo(path, sourceOf(link))) return false;
-  // Rules reached through another copy of english-notes may hold the user's edits.
-  return !leadsToACopy(link) || (link === RULES_LINK && !isSameText(path, sourceOf(link)));
+  // A sync can turn our link into a copy. If nobody edited it, replacing it loses nothing.
+  const isEdited = !isSameText(path, sourceOf(link));
+  if (!isLink(path)) return isEdited;
+  if (!leadsToAnotherClone(link)) return true;
+  // Of a clone's files, the rules are the one that people edit.
+  return link === RULES_LINK && isEdited;
+}
+
+/** For a dead link. When a clone is moved, all its links die together, and that is another case. */
+function mayBeUnmounted(link: Link): boolean {
+  return link.commonName === true && rootOf(link) !== rootOf(STOP_LINK);
 }
 
 /** The folder that a link points into, without the part that names the file. */
@@ -116,7 +121,7 @@ function rootOf(link: Link): string | undefined {
   return target.slice(0, target.length - ending.length);
 }
 
-function leadsToACopy(link: Link): boolean {
+function leadsToAnotherClone(link: Link): boolean {
   const real = realpathSync(pathOf(link));
   if (!real.endsWith(`/${link.inPackage}`)) return false;
   const manifest = readIfPresent(join(real.slice(0, -link.inPackage.length), "package.json"));

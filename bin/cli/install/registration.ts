@@ -5,11 +5,10 @@ import { type Fields, isFields } from "#lib/text.ts";
 import { shellWord, tilde } from "../terminal.ts";
 import { assertUtf8, type Change, rewrite } from "./change.ts";
 import { HOOKS, hookCommand, isOnlyOurs, scriptIn } from "./hooks.ts";
-import { appendJson, type JsonPath, jsonSize, removeJson } from "./json-edit.ts";
 
 interface Registered {
   event: string;
-  path: JsonPath;
+  group: Fields;
   command: string;
   hook: Fields;
 }
@@ -57,8 +56,16 @@ export function whyBlocked(
 export const excludedPatterns = (paths: string[]): string[] =>
   paths.flatMap((path) => settingIn(path, "claudeMdExcludes") ?? []).map(String);
 
+/** Newer than TypeScript's own types. */
+const { rawJSON } = JSON as JSON & { rawJSON: (text: string) => object };
+
+/** A number such as 12345678901234567890 would be rounded when it is written back. */
+function keepDigits(_: string, value: unknown, { source = "" } = {}): unknown {
+  return typeof value === "number" && String(value) !== source ? rawJSON(source) : value;
+}
+
 function parseSettings(text: string): Settings {
-  const settings: unknown = JSON.parse(text.trim() || "{}");
+  const settings: unknown = JSON.parse(text.trim() || "{}", keepDigits);
   if (!isFields(settings)) throw new Error("it must hold an object");
   const { hooks = {} } = settings;
   if (!isFields(hooks)) throw new Error('"hooks" must be an object');
@@ -80,22 +87,13 @@ function readSettings(path: string = settingsPath()): Settings {
  * The hooks in the user's settings that run one of our scripts or the shell version's. By default,
  * on any event.
  */
-export function hooksOn(wanted?: string): Registered[] {
-  const itemsOf = (list: unknown): [number, Fields][] =>
-    Array.isArray(list) ? [...list.entries()].filter(([, item]) => isFields(item)) : [];
-  const found: Registered[] = [];
-  for (const [event, groups] of Object.entries(readSettings().hooks ?? {})) {
-    for (const [groupAt, group] of itemsOf(groups)) {
-      for (const [at, hook] of itemsOf(group.hooks)) {
-        found.push({
-          event,
-          path: ["hooks", event, groupAt, "hooks", at],
-          command: commandLine(hook),
-          hook,
-        });
-      }
-    }
-  }
+export function hooksOn(wanted?: string, settings: Settings = readSettings()): Registered[] {
+  const itemsOf = (list: unknown): Fields[] => (Array.isArray(list) ? list.filter(isFields) : []);
+  const found = Object.entries(settings.hooks ?? {}).flatMap(([event, groups]) =>
+    itemsOf(groups).flatMap((group) =>
+      itemsOf(group.hooks).map((hook) => ({ event, group, hook, command: commandLine(hook) })),
+    ),
+  );
   return found.filter(({ event, command }) => event === (wanted ?? event) && scriptIn(command));
 }
 
@@ -106,7 +104,8 @@ function commandLine({ command, args }: Fields): string {
 
 /** The change that leaves exactly the wanted events registered. */
 export function planHooks(events: string[]): Change[] {
-  const registered = hooksOn();
+  const settings = readSettings();
+  const registered = hooksOn(undefined, settings);
   const usersOwn = registered.filter(({ command }) => !isOnlyOurs(command));
   const stale = new Set(registered.filter(({ command }) => isOnlyOurs(command)));
   const added: Record<string, Fields> = {};
@@ -133,17 +132,27 @@ export function planHooks(events: string[]): Change[] {
     lines: [`keep your own ${event} command in ${tilde(settingsPath())}`, command],
   }));
   return stale.size || Object.keys(added).length
-    ? [...kept, editSettings([...stale], added)]
+    ? [...kept, editSettings(settings, [...stale], added)]
     : kept;
 }
 
-function editSettings(stale: Registered[], added: Record<string, Fields>): Change {
+function editSettings(
+  settings: Settings,
+  stale: Registered[],
+  added: Record<string, Fields>,
+): Change {
   assertUtf8(settingsPath());
-  const original = readIfPresent(settingsPath());
-  let text = original.trim() ? original : "{}\n";
-  for (const [event, group] of Object.entries(added)) text = addGroup(text, event, group);
-  // Last first, so that the earlier paths stay true.
-  for (const { path } of stale.toReversed()) text = removeHook(text, path);
+  const events = settings.hooks ?? {};
+  settings.hooks = events;
+  for (const [event, group] of Object.entries(added)) {
+    events[event] = [...((events[event] ?? []) as unknown[]), group];
+  }
+  // What held nothing but our hook goes with it.
+  for (const { event, group, hook } of stale) {
+    if (removeFrom(group.hooks, hook) && removeFrom(events[event], group)) delete events[event];
+  }
+  if (!Object.keys(events).length) delete settings.hooks;
+  const text = inStyleOf(readIfPresent(settingsPath()), settings);
 
   const removals = stale.map(({ event, command }) => `- ${event}: ${scriptIn(command)}`);
   const additions = HOOKS.filter(({ event }) => event in added).map(
@@ -159,19 +168,21 @@ function editSettings(stale: Registered[], added: Record<string, Fields>): Chang
   return rewrite(settingsPath(), Buffer.from(text), [...removals, ...additions], byHand.join("\n"));
 }
 
-function addGroup(text: string, event: string, group: Fields): string {
-  const { hooks } = parseSettings(text);
-  if (!hooks) return appendJson(text, [], { [event]: [group] }, "hooks");
-  return hooks[event]
-    ? appendJson(text, ["hooks", event], group)
-    : appendJson(text, ["hooks"], [group], event);
+/** Returns whether the list is now empty. */
+function removeFrom(list: unknown, item: unknown): boolean {
+  const items = list as unknown[];
+  items.splice(items.indexOf(item), 1);
+  return !items.length;
 }
 
-/** Removes a hook, with the group, event and "hooks" object that held nothing else. */
-function removeHook(text: string, path: JsonPath): string {
-  const allHooks = path.slice(0, 1);
-  const event = path.slice(0, 2);
-  const group = path.slice(0, 3);
-  const hasSiblings = (member: JsonPath): boolean => jsonSize(text, member.slice(0, -1)) > 1;
-  return removeJson(text, [path, group, event].find(hasSiblings) ?? allHooks);
+/** Keeps the file's indent, its line ends, and what stands around the JSON. */
+function inStyleOf(original: string, settings: Settings): string {
+  const json = original.trim();
+  if (!json) return `${JSON.stringify(settings, null, 2)}\n`;
+  const isOneLine = json.includes('"') && !json.includes("\n");
+  const indent = isOneLine ? "" : (/\n([ \t]+)"/.exec(json)?.[1] ?? "  ");
+  const newline = original.includes("\r\n") ? "\r\n" : "\n";
+  const edited = JSON.stringify(settings, null, indent).replaceAll("\n", newline);
+  const start = original.indexOf(json);
+  return original.slice(0, start) + edited + original.slice(start + json.length);
 }

@@ -8,6 +8,7 @@ import {
   cardKey,
   KEYED_ROWS,
   type KeyedRow,
+  sentenceKey,
   sessionKey,
   wholeTurnKey,
 } from "#lib/store/identity.ts";
@@ -20,14 +21,14 @@ import {
   execute,
   exists,
   REBUILD_INDEX,
+  select,
   selectColumn,
   selectEach,
   transact,
 } from "#lib/store/sql.ts";
-import type { Pair } from "#lib/turn.ts";
-import { toClauses } from "../study/clauses.ts";
+import type { Answer, Pair } from "#lib/turn.ts";
 import { correctionsWithIds } from "./edits.ts";
-import { correctionsBeside } from "./practice.ts";
+import { withoutQuestion } from "./practice.ts";
 
 type Row = Omit<KeyedRow, "id">;
 
@@ -42,6 +43,15 @@ export function forget(db: Database, ids: number[], project?: Filter): void {
     }
     deleteForGood(db, rows);
     if (project) forgetTurns(db, project);
+  });
+}
+
+/** Erases it from every turn, also from those that are still to come. */
+export function forgetSentence(db: Database, wrong: string): void {
+  transact(db, () => {
+    adoptShellRows(db);
+    markForgotten(db, sentenceKey({ wrong }));
+    eraseForgottenRows(db);
   });
 }
 
@@ -68,25 +78,20 @@ export function deleteForGood(db: Database, rows: Row[]): void {
 }
 
 function eraseAccepted(db: Database, rows: Row[]): void {
-  if (!exists(db, "answers where accepted is not null")) return;
-  const turns = Map.groupBy(rows, (row) => row.turn_id ?? `${row.session_id} ${row.ts}`);
-  const cards = [...turns.values()].flatMap((ofTurn) => cardsWith(db, ofTurn));
-  const sql = `update answers set accepted = null
-    where accepted is not null and card in (select value from json_each(:cards))`;
-  execute(db, sql, { cards: JSON.stringify(cards) });
-}
-
-/** An answer to a joined card has the words of all its corrections. `rows` are of one turn. */
-function cardsWith(db: Database, rows: Row[]): string[] {
-  const keys = new Set(rows.map(cardKey));
-  const erased = rows.flatMap(({ wrong, correct, rule_id }) =>
-    wrong && typeof correct === "string" ? { wrong, correct, rule_id } : [],
-  );
-  const beside = rows.slice(0, 1).flatMap((row) => correctionsBeside(db, row));
-  const isErased = (one: Pair): boolean => keys.has(cardKey(one));
-  const clauses = toClauses([...erased, ...beside.filter((one) => !isErased(one))]);
-  const touched = clauses.filter(({ corrections }) => corrections.some(isErased));
-  return [...keys, ...touched.flatMap((clause) => [clause, ...clause.corrections].map(cardKey))];
+  const answers = select<Answer>(db, "select * from answers where accepted is not null");
+  if (!answers.length || !rows.length) return;
+  // Older releases joined overlapping quotes. Their answers are under the inner one's key, or under
+  // the key of no question at all.
+  const inner =
+    "select wrong, correct from notes where ts = :ts and instr(lower(:wrong), lower(wrong))";
+  const cards = new Set(rows.flatMap((row) => [row, ...select<Pair>(db, inner, row)]).map(cardKey));
+  const erased = [
+    ...answers.filter(({ card }) => cards.has(card)),
+    ...withoutQuestion(db, answers),
+  ];
+  for (const answer of erased) {
+    execute(db, "update answers set accepted = null where card = :card and ts = :ts", answer);
+  }
 }
 
 /** Erases what the list of forgotten keys names. Returns how many corrections went. */

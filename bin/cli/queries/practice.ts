@@ -1,77 +1,91 @@
 // What the drill reads and writes.
 import { type Filter, matching } from "#lib/store/filter.ts";
-import { cardKey, type KeyedRow, lessonKey, quizKey } from "#lib/store/identity.ts";
+import { cardKey, lessonKey, quizKey } from "#lib/store/identity.ts";
 import {
   count,
   type Database,
+  execute,
   exists,
   select,
   selectColumn,
   selectEach,
   transact,
 } from "#lib/store/sql.ts";
+import { answersToday } from "#lib/store/today.ts";
 import { mergeAnswer } from "#lib/store/turns.ts";
-import { parseStored, preciseNow, preciseTime } from "#lib/time.ts";
+import { preciseNow } from "#lib/time.ts";
 import type { Answer, Pair } from "#lib/turn.ts";
 import { lessonIds, readLesson } from "../study/lessons.ts";
 
 export interface CardCorrection {
   id: number;
   ts: string;
-  /** The same for all corrections of a turn. */
-  turn: string;
   wrong: string;
   correct: string;
   rule_id: string | null;
   explanation: string | null;
+  /** It came from /english. */
+  from_practice: 0 | 1 | null;
   /** Only older releases wrote these two. */
   box: number | null;
   drilled_at: string | null;
 }
 
-type Origin = Pick<KeyedRow, "turn_id" | "session_id" | "ts">;
-
-/**
- * A correction's turn. The shell version knew no turns, but it stored a reply's corrections in one
- * second.
- */
-const turnOf = (prefix: "" | ":"): string =>
-  `coalesce(${prefix}turn_id, coalesce(${prefix}session_id, '') || ${prefix}ts)`;
-const CARD_ROWS = `select id, ts, ${turnOf("")} as turn, wrong, correct, rule_id, explanation, box, drilled_at from notes
-  where trim(wrong) <> '' and wrong <> correct`;
 export const NEWEST_FIRST = "order by ts desc, id desc";
 /** The condition that takes `ids` as one JSON array. */
 export const IN_IDS = "id in (select value from json_each(:ids))";
 
-/** Newest first. A limit of -1 is no limit. */
-export const cardCorrections = (db: Database, filter: Filter, limit: number): CardCorrection[] =>
-  select(db, `${CARD_ROWS} and ${matching(filter)} ${NEWEST_FIRST} limit :limit`, {
-    ...filter,
-    limit,
-  });
-
-/** The corrections of this one's turn. */
-export function correctionsBeside(db: Database, correction: Origin): CardCorrection[] {
-  // The first condition only lets SQLite use its indexes.
-  const isNear = "turn_id = :turn_id or ts = iif(:turn_id is null, :ts, null)";
-  return select(
-    db,
-    `${CARD_ROWS} and (${isNear}) and turn = ${turnOf(":")} ${NEWEST_FIRST}`,
-    correction,
-  );
+/** Newest first, after the one whose id is `first`. A limit of -1 is no limit. */
+export function cardCorrections(
+  db: Database,
+  filter: Filter,
+  limit = -1,
+  first = 0,
+): CardCorrection[] {
+  const rows = `select id, ts, wrong, correct, rule_id, explanation, box, drilled_at,
+      turn_id in (select id from turns where quiz = 1) as from_practice
+    from notes where trim(wrong) <> '' and wrong <> correct`;
+  return [
+    ...select<CardCorrection>(db, `${rows} and id = :first`, { first }),
+    ...select<CardCorrection>(db, `${rows} and ${matching(filter)} ${NEWEST_FIRST} limit :limit`, {
+      ...filter,
+      limit,
+    }),
+  ];
 }
 
-/**
- * `ids` are the card's corrections. If one was forgotten meanwhile, the answer's text stays out.
- */
-export function saveAnswer(db: Database, answer: Answer, ids: number[]): void {
-  transact(db, () => {
-    const isWhole = count(db, `notes where ${IN_IDS}`, { ids: JSON.stringify(ids) }) === ids.length;
-    // A script can answer a question twice in one millisecond.
-    const isTaken = exists(db, "answers where card = :card and ts = :ts", answer);
-    const ts = isTaken ? preciseTime(parseStored(answer.ts).getTime() + 1) : answer.ts;
-    mergeAnswer(db, { ...answer, ts, accepted: isWhole ? answer.accepted : null });
+type Asked = { keys: string[]; corrections: CardCorrection[] };
+type Result = Pick<Answer, "result" | "accepted"> & { ts?: string };
+
+/** Returns its time. Given that time again, it updates a miss. */
+export function saveAnswer(db: Database, { keys, corrections }: Asked, result: Result): string {
+  const [card = ""] = keys;
+  const ids = JSON.stringify(corrections.map(({ id }) => id));
+  return transact(db, () => {
+    const ts = result.ts ?? freeTime(db);
+    const isRepeat = answersToday(db).some((other) => keys.includes(other.card) && other.ts < ts);
+    const kind = isRepeat ? "again" : null;
+    // If the card was forgotten meanwhile, the answer's text stays out.
+    const isWhole = count(db, `notes where ${IN_IDS}`, { ids }) === corrections.length;
+    mergeAnswer(db, { ...result, card, ts, kind, accepted: isWhole ? result.accepted : null });
+    return ts;
   });
+}
+
+/** A script can give two answers in one millisecond. */
+function freeTime(db: Database): string {
+  if (exists(db, "answers where ts = :now", { now: preciseNow() })) Bun.sleepSync(1);
+  return preciseNow();
+}
+
+/** The sentences that the line above the prompt has shown, the latest last. */
+export function linesSince(db: Database, since: string): string[] {
+  const sql = "select card from lines where ts between :since and :now order by ts";
+  return selectColumn(db, sql, { since, now: preciseNow() });
+}
+
+export function saveLine(db: Database, card: string): void {
+  execute(db, "replace into lines (card, ts) values (:card, :ts)", { card, ts: preciseNow() });
 }
 
 /** Oldest first, and none from the future. */
@@ -90,9 +104,10 @@ export function withoutQuestion(db: Database, answers: Answer[]): Answer[] {
   return answers.filter(({ card }) => !keys.has(card));
 }
 
-export function acceptedAnswers(db: Database, card: string): string[] {
-  const sql = "select distinct accepted from answers where card = :card and accepted is not null";
-  return selectColumn(db, sql, { card });
+export function acceptedAnswers(db: Database, keys: string[]): string[] {
+  const sql = `select distinct accepted from answers
+    where card in (select value from json_each(:keys)) and accepted is not null`;
+  return selectColumn(db, sql, { keys: JSON.stringify(keys) });
 }
 
 /** The misses in the quiz of /english. Only the key of an answer tells its rule. */

@@ -11,8 +11,9 @@ export interface CountedTurn {
   inProject: 0 | 1;
   words: number;
   errors: number;
-  /** The rule of each of its corrections. */
-  rules: string[];
+  /** All its corrections, and those under the filter's rule. */
+  corrections: number;
+  hits: number;
 }
 
 /** A longer prompt is often a paste, and Claude Code marks only large pastes. */
@@ -33,12 +34,12 @@ const WITH_COUNTED = `with sessions as (select session_id, min(ts) as began from
 /** Those of every project, oldest first. */
 export function countedTurns(db: Database, filter: Filter): CountedTurn[] {
   const sql = `${WITH_COUNTED},
-    marks as (select turn_id, sum(${IS_ERROR}) as errors, json_group_array(rule_id) as rules from notes group by 1)
-    select ts, project, model, words, coalesce(errors, 0) as errors, coalesce(rules, '[]') as rules,
-      coalesce(${turnsInProject(filter)}, 0) as inProject
+    marks as (select turn_id, sum(${IS_ERROR}) as errors, count(*) as corrections, sum(rule_id = :rule) as hits
+      from notes group by 1)
+    select ts, project, model, words, coalesce(errors, 0) as errors, coalesce(corrections, 0) as corrections,
+      coalesce(hits, 0) as hits, coalesce(${turnsInProject(filter)}, 0) as inProject
     from counted left join marks on turn_id = id order by ts`;
-  const rows = select<Omit<CountedTurn, "rules"> & { rules: string }>(db, sql, filter);
-  return rows.map((row) => ({ ...row, rules: JSON.parse(row.rules) }));
+  return select(db, sql, filter);
 }
 
 /** The errors of the turns that are not counted, and those with no turn. */

@@ -6,6 +6,7 @@ import { type Filter, matching, turnsInProject } from "#lib/store/filter.ts";
 import { count, type Database, exists, select, selectColumn, selectEach } from "#lib/store/sql.ts";
 import { isFields, parseJson } from "#lib/text.ts";
 import { localMonth, localTime, parseStored } from "#lib/time.ts";
+import type { Fix } from "#lib/turn.ts";
 import { IN_IDS, NEWEST_FIRST } from "./practice.ts";
 
 type Row = Record<string, unknown>;
@@ -43,18 +44,16 @@ export function topRules(db: Database, filter: Filter, limit: number): Row[] {
   return rows.map((row) => ({ ...row, last_seen: localTime(row.last_seen) }));
 }
 
-/** `examples` are the latest wrong texts, and `ids` are their corrections. */
-export type Calque = { rule_id: string | null; hits: number; examples: string[]; ids: number[] };
+/** `fixes` are the latest three, each with another wrong text. */
+export type Calque = { rule_id: string | null; hits: number; fixes: Fix[] };
 
 export function topCalques(db: Database, filter: Filter, limit: number): Calque[] {
-  const sql = `select id, rule_id, wrong from notes where pt_calque = 1 and ${matching(filter)} ${NEWEST_FIRST}`;
-  const calques = select<{ id: number; rule_id: string | null; wrong: string }>(db, sql, filter);
-  const rows = [...Map.groupBy(calques, ({ rule_id }) => rule_id)].map(([rule_id, corrections]) => {
-    const examples = [...new Set(corrections.map(({ wrong }) => wrong))].slice(0, 3);
-    const ids = examples.flatMap(
-      (example) => corrections.find(({ wrong }) => wrong === example)?.id ?? [],
-    );
-    return { rule_id, hits: corrections.length, examples, ids };
+  const sql = `select rule_id, wrong, correct from notes where pt_calque = 1 and ${matching(filter)} ${NEWEST_FIRST}`;
+  const calques = select<Fix & { rule_id: string | null }>(db, sql, filter);
+  const rows = [...Map.groupBy(calques, ({ rule_id }) => rule_id)].map(([rule_id, all]) => {
+    const wrongs = [...new Set(all.map(({ wrong }) => wrong))].slice(0, 3);
+    const fixes = wrongs.flatMap((text) => all.find(({ wrong }) => wrong === text) ?? []);
+    return { rule_id, hits: all.length, fixes };
   });
   return rows.sort((a, b) => b.hits - a.hits).slice(0, limit);
 }

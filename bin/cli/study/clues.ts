@@ -19,16 +19,11 @@ export interface WordChange {
   comparedAs: (word: string) => string;
 }
 
-/**
- * Capitals and marks count only if they are the whole mistake, in this fix or in one of those that
- * it joins.
- */
-export function wordChange({ wrong, correct }: Fix, parts: Fix[] = []): WordChange {
-  const looksSame = (fix: Fix): boolean =>
-    Bun.deepEquals(toWords(fix.wrong).map(loosely), toWords(fix.correct).map(loosely));
-  const comparedAs = [{ wrong, correct }, ...parts].some(looksSame) ? plain : loosely;
+/** Capitals and marks count only if they are the whole mistake. */
+export function wordChange({ wrong, correct }: Fix): WordChange {
   const words = toWords(wrong);
   const fixed = toWords(correct);
+  const comparedAs = Bun.deepEquals(words.map(loosely), fixed.map(loosely)) ? plain : loosely;
   let shift = 0;
   const edits = diff(words.map(comparedAs), fixed.map(comparedAs)).map(
     ({ start, end, added: { length } }) => {
@@ -51,10 +46,20 @@ export const mark = (color: Color, word: string): string =>
 /**
  * The sentence before the fix, with each change marked. A word that moves is marked where it is.
  */
-export function withPlacesMarked({ words, edits, isNew }: WordChange): string {
+export function withMistakeMarked({ words, edits, isNew }: WordChange): string {
   const changed = ({ start, end, added }: Edit): string[] =>
     start === end && added.some(isNew) ? ["___"] : words.slice(start, end);
   return rewritten(words, edits, (edit) => changed(edit).map((word) => mark("yellow", word)));
+}
+
+/** The fixed sentence. Where a word is only gone, its two neighbours are marked. */
+export function withFixMarked({ wrong, correct }: Fix): string {
+  const { words, edits } = wordChange({ wrong: correct, correct: wrong });
+  const isChanged = (at: number): boolean =>
+    edits.some(({ start, end }) =>
+      start === end ? at === start - 1 || at === start : start <= at && at < end,
+    );
+  return words.map((word, at) => (isChanged(at) ? mark("green", word) : word)).join(" ");
 }
 
 /** Each letter that follows another, and the last one. So a word of one letter shows none. */

@@ -1,116 +1,48 @@
-// The first months or weeks against the last ones, and how we say it.
-import { daysAgo, localMonth, localWeek, parseStored } from "#lib/time.ts";
+// The rate of mistakes now, beside the rate at the start. It is a fact about Claude's notes, and no
+// verdict on the user.
+import { localDay, parseStored } from "#lib/time.ts";
 import type { CountedTurn } from "../queries/rates.ts";
-import { paint } from "../terminal.ts";
-import {
-  compareRates,
-  FEWEST_DAYS,
-  FEWEST_ERRORS,
-  per100Words,
-  poolEnds,
-  totalOf,
-  type Verdict,
-} from "./verdict.ts";
+import { per100Words, type Total, totalOf } from "./counting.ts";
 
-const UNITS = { month: localMonth, week: localWeek };
-export type Unit = keyof typeof UNITS;
+/** Each period has this many days of writing. In a short history, it has half of them. */
+const MOST_DAYS = 30;
+const FEWEST_DAYS = 10;
+const FEWEST_ERRORS_BEYOND_CHANCE = 100;
 
-/** The main model is the one that marked the most words in this many last days. */
-const MAIN_MODEL_DAYS = 14;
+/** `turns` are oldest first. Nothing while there is too little to compare. */
+export function describeProgress(turns: CountedTurn[]): string | undefined {
+  const days = [...Map.groupBy(turns, ({ ts }) => localDay(parseStored(ts))).values()];
+  const length = Math.min(MOST_DAYS, Math.floor(days.length / 2));
+  if (length < FEWEST_DAYS) return undefined;
+  const first = days.slice(0, length).flat();
+  const last = days.slice(-length).flat();
+  const before = totalOf(first);
+  const now = totalOf(last);
 
-/** Oldest first. */
-export function toPeriods<Dated extends { ts: string }>(
-  rows: Dated[],
-  unit: Unit,
-): Map<string, Dated[]> {
-  return Map.groupBy(rows, ({ ts }) => UNITS[unit](parseStored(ts)));
-}
-
-/** A payload may add the size of the context to the name, as in `[1m]`. */
-const modelOf = ({ model }: CountedTurn): string => model?.replace(/\[.*/, "") ?? "";
-
-function mainModel(turns: CountedTurn[]): string | undefined {
-  const byModel = [...Map.groupBy(turns, modelOf)];
-  byModel.sort(([, a], [, b]) => totalOf(b).words - totalOf(a).words);
-  return byModel[0]?.[0];
-}
-
-export function currentModel(turns: CountedTurn[]): string | undefined {
-  const since = daysAgo(MAIN_MODEL_DAYS, turns.at(-1)?.ts);
-  return mainModel(turns.filter(({ ts }) => ts >= since));
-}
-
-/** Models differ in how much they note, so only one model's turns can show a change in the user. */
-export const markedBy = (turns: CountedTurn[], model: string | undefined): CountedTurn[] =>
-  turns.filter((turn) => modelOf(turn) === model);
-
-interface Ends {
-  earlier: CountedTurn[];
-  later: CountedTurn[];
-  verdict: Verdict;
-}
-
-function endsOf(turns: CountedTurn[], unit: Unit): Ends {
-  const [earlier, later] = poolEnds([...toPeriods(turns, unit).values()]);
-  return { earlier, later, verdict: compareRates(earlier, later) };
-}
-
-export function currentVerdict(turns: CountedTurn[], unit: Unit): Verdict {
-  return endsOf(markedBy(turns, currentModel(turns)), unit).verdict;
-}
-
-/** Gives the change since the user's start. The verdict is from the current model alone. */
-export function describeProgress(turns: CountedTurn[], unit: Unit): string {
-  const model = currentModel(turns);
-  const marked = markedBy(turns, model);
-  const all = endsOf(turns, unit);
-  const current = marked.length === turns.length ? all : endsOf(marked, unit);
-  const { verdict } = current;
-  const hasVerdict = verdict === "better" || verdict === "worse";
-  if (all.verdict === "not enough data" && !hasVerdict) return tooEarly(unit);
-
-  const sentences = [`Claude noted ${describeChange(all, unit)}`];
-  const hasNewModel = mainModel(all.earlier) !== model;
-  if (hasNewModel) {
+  const sentences = [
+    `Claude noted ${describeChange(before, now)} at the start:`,
+    `${per100Words(before).toFixed(2)} in the first ${length} days of writing,`,
+    `and ${per100Words(now).toFixed(2)} in the last ${length}.`,
+  ];
+  if (mainModel(first) !== mainModel(last)) {
     sentences.push("The model has changed since then, and some models note more than others.");
   }
-  if (hasVerdict) {
-    if (current !== all) {
-      sentences.push(`The current model alone noted ${describeChange(current, unit)}`);
-    }
-    sentences.push(paint("bold", `Verdict: ${verdict}.`));
-  } else if (!hasNewModel) {
+  if (Math.min(before.errors, now.errors) < FEWEST_ERRORS_BEYOND_CHANCE) {
     sentences.push("That may be only chance.");
   }
   return sentences.join(" ");
 }
 
-function tooEarly(unit: Unit): string {
-  const amount = `${2 * FEWEST_DAYS} days of writing and ${2 * FEWEST_ERRORS} mistakes`;
-  return `It is too early to compare. That needs two ${unit}s or more, with about ${amount}.`;
+function describeChange(before: Total, now: Total): string {
+  const percent = Math.round((100 * now.errors * before.words) / (before.errors * now.words)) - 100;
+  if (!percent) return "as many mistakes per 100 words as";
+  const amount = before.errors ? `${Math.abs(percent)}% ` : "";
+  return `${amount}${percent < 0 ? "fewer" : "more"} mistakes per 100 words than`;
 }
 
-function describeChange({ earlier, later }: Ends, unit: Unit): string {
-  const before = totalOf(earlier);
-  const after = totalOf(later);
-  const percent =
-    Math.round((100 * after.errors * before.words) / (before.errors * after.words)) - 100;
-  const amount = before.errors ? `${Math.abs(percent)}% ${percent < 0 ? "fewer" : "more"}` : "more";
-  const change = percent
-    ? `${amount} mistakes per 100 words than`
-    : "as many mistakes per 100 words as";
-  const rates = `${per100Words(before).toFixed(2)} then, and ${per100Words(after).toFixed(2)} in ${nameOf(later, unit)}`;
-  return `${change} in ${nameOf(earlier, unit)}: ${rates}.`;
-}
-
-function nameOf(turns: CountedTurn[], unit: Unit): string {
-  const names = [...toPeriods(turns, unit).keys()].map((name) =>
-    unit === "week" ? name : monthName(name),
-  );
-  const span = [...new Set([names[0], names.at(-1)])].join(" to ");
-  return unit === "week" ? `the ${names.length > 1 ? "weeks" : "week"} of ${span}` : span;
-}
-
-function monthName(month: string): string {
-  return new Date(month).toLocaleString("en", { month: "long", year: "numeric", timeZone: "UTC" });
+/** The one that marked the most words. A payload may add a size to its name, as in `[1m]`. */
+function mainModel(turns: CountedTurn[]): string | undefined {
+  const byModel = [...Map.groupBy(turns, ({ model }) => model?.replace(/\[.*/, ""))];
+  byModel.sort(([, a], [, b]) => totalOf(b).words - totalOf(a).words);
+  return byModel[0]?.[0];
 }

@@ -2,16 +2,37 @@
 import { isTeachable, type Rules } from "#lib/english/rules.ts";
 import type { Filter } from "#lib/store/filter.ts";
 import type { Database } from "#lib/store/sql.ts";
-import { STUDY_DAYS } from "#lib/store/today.ts";
-import { DAY_MS, daysAgo, localDay, parseStored } from "#lib/time.ts";
+import { focusRules, STUDY_DAYS } from "#lib/store/today.ts";
+import { DAY_MS, daysAgo, localDay, localMonth, localWeek, parseStored } from "#lib/time.ts";
 import { type CountedTurn, countedTurns, rulesLastSeenBefore } from "../queries/rates.ts";
-import { toPeriods } from "./comparison.ts";
-import { totalOf } from "./verdict.ts";
 
 /** With this many mistakes to expect, finding none means that the notes are off. */
 const TOO_MANY_TO_MISS = 10;
 /** The highest chance that luck alone put all the days of a rule so early. */
 const GONE_BY_LUCK = 0.00001;
+
+export interface Total {
+  words: number;
+  errors: number;
+}
+
+export const totalOf = (turns: Total[]): Total => ({
+  words: turns.reduce((sum, { words }) => sum + words, 0),
+  errors: turns.reduce((sum, { errors }) => sum + errors, 0),
+});
+
+export const per100Words = ({ words, errors }: Total): number =>
+  Math.round((errors / words) * 10_000) / 100;
+
+const UNITS = { month: localMonth, week: localWeek };
+export type Unit = keyof typeof UNITS;
+
+export function toPeriods<Dated extends { ts: string }>(
+  rows: Dated[],
+  unit: Unit,
+): Map<string, Dated[]> {
+  return Map.groupBy(rows, ({ ts }) => UNITS[unit](parseStored(ts)));
+}
 
 /** The turns of the filter's project, oldest first. The `silent` ones stay out of the rate. */
 export function ratedTurns(
@@ -32,7 +53,8 @@ export function ratedTurns(
  * predicts many.
  */
 function silentTurns(turns: CountedTurn[]): Set<CountedTurn> {
-  const hasCorrection = (group: CountedTurn[]): boolean => group.some(({ rules }) => rules.length);
+  const hasCorrection = (group: CountedTurn[]): boolean =>
+    group.some(({ corrections }) => corrections);
   const projects = [...Map.groupBy(turns, ({ project }) => project).values()];
   const months = projects.flatMap((group) => [...toPeriods(group, "month").values()]);
   const usual = totalOf(projects.filter(hasCorrection).flat());
@@ -50,21 +72,17 @@ export function between<Dated extends { ts: string }>(
   return rows.filter(({ ts }) => (!since || ts >= since) && (!until || ts < until));
 }
 
-/** The same turns, with only this rule's mistakes as their errors. */
-export const underRule = (turns: CountedTurn[], rule: string): CountedTurn[] =>
-  turns.map((turn) => ({ ...turn, errors: turn.rules.filter((id) => id === rule).length }));
-
-/**
- * Real habits, the longest absence first. They were not seen in the days of the focus, so no rule
- * is in both lists.
- */
+/** Real habits, the longest absence first. After a break, the focus can be as old as they are. */
 export function goneHabits(
   db: Database,
   rules: Rules,
 ): { rule: string; days: number; times: number }[] {
-  return rulesLastSeenBefore(db, daysAgo(STUDY_DAYS)).flatMap(({ rule, last, times, share }) => {
+  const focus = focusRules(db, rules);
+  const absent = rulesLastSeenBefore(db, daysAgo(STUDY_DAYS));
+  const candidates = absent.filter(({ rule }) => isTeachable(rule, rules) && !focus.includes(rule));
+  return candidates.flatMap(({ rule, last, times, share }) => {
     const daysBroken = new Set(times.map((ts) => localDay(parseStored(ts)))).size;
-    if (!isTeachable(rule, rules) || share ** (daysBroken - 1) >= GONE_BY_LUCK) return [];
+    if (share ** (daysBroken - 1) >= GONE_BY_LUCK) return [];
     return {
       rule,
       days: Math.floor((Date.now() - parseStored(last).getTime()) / DAY_MS),

@@ -4,7 +4,7 @@
 import { bare, comparable, isWord, toTokens } from "#lib/text.ts";
 import type { Fix } from "#lib/turn.ts";
 import { diff } from "../diff.ts";
-import { newWords, toWords, type WordChange, wordChange } from "./clues.ts";
+import { loosely, newWords, toWords, type WordChange, wordChange } from "./clues.ts";
 import { expandContractions } from "./contractions.ts";
 import type { Sentence } from "./lessons.ts";
 
@@ -12,17 +12,19 @@ import type { Sentence } from "./lessons.ts";
 export type Grade = { aim: string } & (
   | { kind: "right" }
   /** It has the fix, and one other word differs. */
-  | { kind: "almost"; typed: string; meant: string }
+  | ({ kind: "almost" } & Slip)
   /** The user says that the sentence was right. */
   | { kind: "unchanged" }
   /** It is not the stored answer, and we cannot know more. */
   | { kind: "other" }
 );
 
+type Slip = { typed: string; meant: string };
+
 export type Miss = Exclude<Grade, { kind: "right" }>;
 
 /** What the user has seen of the fix. */
-export type Shown = "nothing" | "place" | "gaps";
+export type Shown = "nothing" | "marks" | "gaps";
 
 /** The tokens of the three texts, without the differences that are forgiven. */
 type Folded = Record<"typed" | "wrong" | "correct", string[]> & { aim: string };
@@ -60,13 +62,13 @@ export function grade(
   const [main] = keys as [Folded];
   const right =
     keys.find(showsFix) ??
-    keys.find(({ aim }) => isTheFix(answer, wordChange({ wrong, correct: aim }, tested), shown));
+    keys.find(({ aim }) => isTheFix(answer, wordChange({ wrong, correct: aim }), shown));
   if (right) return { kind: "right", aim: right.aim };
   if (/^ok(ay)?[.!]?$/i.test(answer) || Bun.deepEquals(main.typed, main.wrong)) {
     return { kind: corrects.includes(wrong) ? "right" : "unchanged", aim: main.aim };
   }
   for (const key of keys) {
-    const slip = oneSlip(key);
+    const slip = lostApostrophe(answer, { wrong, correct: key.aim }, shown) ?? oneSlip(key);
     if (slip) return { kind: "almost", aim: key.aim, ...slip };
   }
   const foreign = ({ typed, correct }: Folded): number =>
@@ -87,7 +89,7 @@ function isTheFix(answer: string, change: WordChange, shown: Shown): boolean {
   // A lone "the" does not say where it goes.
   const needsPlace =
     newWords(change).length === 1 && edits.every(({ start, end }) => start === end);
-  return shown === "gaps" || (isWhole && (shown === "place" || !needsPlace));
+  return shown === "gaps" || (isWhole && (shown === "marks" || !needsPlace));
 }
 
 /** A kind of difference is forgiven, unless that would hide one of the mistakes. */
@@ -114,29 +116,34 @@ function foldAll(answer: string, fix: Fix, tested: Fix[]): Folded {
 const standsAt = (piece: string[], whole: string[], from: number): boolean =>
   piece.every((token, at) => token === whole[from + at]);
 
+/** Each position at which the piece stands in the whole. */
+const positionsOf = (piece: string[], whole: string[]): number[] =>
+  [...whole.keys()].filter((from) => standsAt(piece, whole, from));
+
 /** Whether `typed` is the fix, or a piece of it that shows the whole change. */
-function showsFix({ typed, wrong, correct }: Folded): boolean {
+function showsFix(texts: Folded): boolean {
+  const { typed, wrong, correct } = texts;
   if (typed.length === correct.length) return standsAt(typed, correct, 0);
-  const isFromMistake = wrong.some((_, from) => standsAt(typed, wrong, from));
-  if (isFromMistake || typed.filter(isWord).length < 2) return false;
-  const gaps = placesOfRemovals(correct, wrong);
-  return correct.some((_, from) => {
-    const to = from + typed.length;
-    const before = correct.slice(0, from);
-    const after = correct.slice(to);
-    const isRestUnchanged =
-      before.length + after.length <= wrong.length &&
-      standsAt(before, wrong, 0) &&
-      standsAt(after, wrong, wrong.length - after.length);
-    // To show that a word is gone, the piece needs the neighbours that it had.
-    const showsGap = (at: number): boolean =>
-      (from < at || !before.length) && (at < to || !after.length);
-    return standsAt(typed, correct, from) && isRestUnchanged && gaps.every(showsGap);
-  });
+  if (typed.filter(isWord).length < 2 || positionsOf(typed, wrong).length) return false;
+  return positionsOf(typed, correct).some((from) =>
+    holdsAllChanges(texts, from, from + typed.length),
+  );
+}
+
+/** For the part of the fix from one position up to another. */
+function holdsAllChanges({ wrong, correct }: Folded, from: number, to: number): boolean {
+  const before = correct.slice(0, from);
+  const after = correct.slice(to);
+  const replaced = wrong.slice(before.length, Math.max(0, wrong.length - after.length));
+  const isRestUnchanged = Bun.deepEquals([...before, ...replaced, ...after], wrong);
+  // To show that a word is gone, the piece needs the neighbours that it had.
+  const hasNeighbours = (gap: number): boolean =>
+    (from < gap || !before.length) && (gap < to || !after.length);
+  return isRestUnchanged && gapsIn(correct, wrong).every(hasNeighbours);
 }
 
 /** Where in the fix a word was taken out, and not only moved. */
-function placesOfRemovals(correct: string[], wrong: string[]): number[] {
+function gapsIn(correct: string[], wrong: string[]): number[] {
   const changes = diff(correct, wrong);
   const placed = changes.flatMap(({ start, end }) => correct.slice(start, end).map(bare));
   const isGone = (token: string): boolean => !placed.includes(bare(token));
@@ -145,7 +152,7 @@ function placesOfRemovals(correct: string[], wrong: string[]): number[] {
 }
 
 /** The one word that differs, if the fix does not change it and did not remove it. */
-function oneSlip({ typed, wrong, correct }: Folded): { typed: string; meant: string } | undefined {
+function oneSlip({ typed, wrong, correct }: Folded): Slip | undefined {
   const changes = diff(correct, wrong);
   const [at = 0, ...more] = [...correct.keys()].filter((at) => typed[at] !== correct[at]);
   // In a sentence that was right, any changed word is a wrong fix.
@@ -157,10 +164,32 @@ function oneSlip({ typed, wrong, correct }: Folded): { typed: string; meant: str
   return touchesFix ? undefined : { typed: word.trim(), meant: (correct[at] ?? "").trim() };
 }
 
+const NEGATIVES =
+  "don't doesn't didn't isn't aren't wasn't weren't hasn't haven't can't won't couldn't wouldn't shouldn't";
+
+/** The word whose apostrophe is all that the answer lacks, unless that apostrophe is the mistake. */
+function lostApostrophe(answer: string, { wrong, correct }: Fix, shown: Shown): Slip | undefined {
+  const wordsIn = (text: string): string[] => toWords(text).map(loosely);
+  const without = (word: string): string => word.replaceAll("'", "");
+  const typedWords = wordsIn(answer);
+  const meant = wordsIn(`${correct} ${NEGATIVES}`).find(
+    (word) => word.includes("'") && typedWords.includes(without(word)),
+  );
+  if (!meant || wordsIn(wrong).some((word) => word !== meant && without(word) === without(meant)))
+    return undefined;
+  const typed = without(meant);
+  const mended = toWords(answer).map((word) =>
+    loosely(word) === typed ? word.toLowerCase().replace(typed, meant) : word,
+  );
+  const isRight =
+    grade(mended.join(" "), { wrong, corrects: [correct] }, [], shown).kind === "right";
+  return isRight ? { typed, meant } : undefined;
+}
+
 /** Whether the second try repairs what was still wrong in the first, which meant `fix`. */
-export function mends(first: string, second: string, fix: Fix, tested: Fix[]): boolean {
+export function mends(first: string, second: string, fix: Fix): boolean {
   const isRight = (answer: string, wrong: string): boolean =>
-    grade(answer, { wrong, corrects: [fix.correct] }, tested, "place").kind === "right";
+    grade(answer, { wrong, corrects: [fix.correct] }, [], "marks").kind === "right";
   // The first try may have been only a piece. Then the new words go in the place of as many.
   const words = toWords(first);
   const { length } = toWords(second);

@@ -2,142 +2,133 @@
 import { maskSecrets } from "#lib/secrets.ts";
 import type { Database } from "#lib/store/sql.ts";
 import { isWord } from "#lib/text.ts";
-import { preciseNow } from "#lib/time.ts";
 import type { Answer } from "#lib/turn.ts";
 import { canAskClaude } from "../model.ts";
 import { confirm, isInteractive, type Prompt } from "../prompt.ts";
-import { forget, wipeTraces } from "../queries/erase.ts";
+import { forgetSentence, wipeTraces } from "../queries/erase.ts";
 import { acceptedAnswers, saveAnswer } from "../queries/practice.ts";
 import { paint, plain, say } from "../terminal.ts";
 import {
   isMarked,
   mistakesTestedBy,
   showAnswer,
-  showGaps,
+  showClue,
   showNews,
-  showRuleAsClue,
-  showSlip,
+  showRule,
 } from "./feedback.ts";
 import { type Grade, grade, type Miss, mends, type Shown } from "./grading.ts";
-import { askClaude } from "./judge.ts";
+import { askClaude, type Ruling } from "./judge.ts";
 import { isAlreadyRight } from "./lessons.ts";
-import type { Question } from "./plan.ts";
+import { isOwn, type Question } from "./questions.ts";
 
-export type Outcome = Answer["result"] | "forgotten" | "quit";
+export const DRILL_KEYS = "? (a clue), /why (the rule), /skip, /forget or /quit";
 
-export const DRILL_KEYS = "? (a clue), /skip, /forget (erase this card) or /quit";
+/** After `quit`, the drill asks nothing more. */
+type Ending = "next" | "quit";
 
 interface Asking {
   db: Database;
   prompt: Prompt;
   question: Question;
   shown: Shown;
-  askedForClue: boolean;
+  /** A `?` or a `/why`. */
+  hadClue: boolean;
+  /** The time of its stored answer, once it has one. */
+  ts?: string;
 }
 
 type Try<Graded = Grade> = { text: string; graded: Graded };
 
-/** `accepted` is an answer that Claude called good. */
-type Ending = { outcome: Outcome; accepted?: string };
-
-/** `again` is true if the question was missed earlier in this drill. */
-export async function practise(
-  db: Database,
-  prompt: Prompt,
-  question: Question,
-  again: boolean,
-): Promise<Outcome> {
-  const shown = isMarked(question) ? "place" : "nothing";
-  const asking: Asking = { db, prompt, question, shown, askedForClue: false };
-  const { outcome, accepted = null } = await firstTry(asking);
-  if (outcome === "quit" || outcome === "forgotten") return outcome;
-  const kind = again ? "again" : null;
-  const answer: Answer = { card: question.key, ts: preciseNow(), result: outcome, accepted, kind };
-  saveAnswer(db, answer, idsOf(question));
-  return outcome;
+export function practise(db: Database, prompt: Prompt, question: Question): Promise<Ending> {
+  const shown = isMarked(question) ? "marks" : "nothing";
+  return firstTry({ db, prompt, question, shown, hadClue: false }, true);
 }
 
-function idsOf(question: Question): number[] {
-  return question.kind === "own" ? question.card.corrections.map(({ id }) => id) : [];
+/** It is stored as missed at the first wrong try or clue, so that leaving erases nothing. */
+function store(asking: Asking, result: Answer["result"], accepted: string | null = null): void {
+  asking.ts = saveAnswer(asking.db, asking.question, { ts: asking.ts, result, accepted });
 }
 
 /** A person gets a second try, and a pipe does not. */
-async function firstTry(asking: Asking): Promise<Ending> {
-  const { question, askedForClue } = asking;
+async function firstTry(asking: Asking, hasClueLeft: boolean): Promise<Ending> {
+  const { question } = asking;
   const input = await readTry(asking, false);
-  if ("outcome" in input) return input;
+  if (typeof input === "string") return input;
   const { text, graded } = input;
-  if (graded.kind === "right") return endRight(question, graded.aim, askedForClue);
-  if (text === "?" && !askedForClue) return await firstTry(giveClue(asking, graded.aim));
-  if (text === "?" || !isInteractive() || isAlreadyRight(question)) {
-    return endMissed(question, { text, graded });
-  }
-  if (graded.kind === "unchanged" && question.kind === "own") {
-    return await dispute(asking, { text, graded });
-  }
+  if (graded.kind === "right") return endRight(asking, graded.aim, asking.hadClue);
 
-  const mayAskClaude = graded.kind !== "unchanged" && isWord(text) && canAskClaude();
-  showNews(graded, mayAskClaude);
-  if (graded.kind === "almost") showSlip(text, graded.typed, graded.aim);
-  else showGaps(question, graded.aim);
-  const shown = graded.kind === "almost" ? asking.shown : "gaps";
-  return await secondTry({ ...asking, shown }, { text, graded }, mayAskClaude);
+  store(asking, "missed");
+  if (text === "?" && hasClueLeft) {
+    asking.hadClue = true;
+    asking.shown = showClue(question, graded.aim) ?? asking.shown;
+    return await firstTry(asking, false);
+  }
+  if (text === "?" || !isInteractive()) return endMissed(asking, { text, graded });
+  if (isAlreadyRight(question)) return await lastWord(asking, { text, graded }, asking.hadClue);
+
+  const mayAsk = mayAskClaude(question, input);
+  asking.shown = showNews(question, text, graded, mayAsk) ?? asking.shown;
+  return await secondTry(asking, { text, graded }, mayAsk);
 }
 
-function giveClue(asking: Asking, aim: string): Asking {
-  const { question } = asking;
-  if (question.kind === "own") showGaps(question, aim);
-  else showRuleAsClue(question);
-  return { ...asking, shown: question.kind === "own" ? "gaps" : asking.shown, askedForClue: true };
-}
-
-async function secondTry(asking: Asking, first: Try<Miss>, mayAskClaude: boolean): Promise<Ending> {
-  const { question } = asking;
-  const input = await readTry(asking, mayAskClaude);
-  if ("outcome" in input) return input;
+async function secondTry(asking: Asking, first: Try<Miss>, mayAsk: boolean): Promise<Ending> {
+  const input = await readTry(asking, mayAsk);
+  if (typeof input === "string") return input;
   const { text, graded } = input;
-  if (!text && mayAskClaude) {
-    const ending = await appeal(asking, first);
-    return ending ?? (await secondTry(asking, first, false));
+  if (!text) {
+    const { kind } = await appeal(asking, first, asking.hadClue);
+    if (kind === "yes") return "next";
+    say("Try again, or type ? to see the answer.");
+    return await secondTry(asking, first, kind === "failed");
   }
-  if (graded.kind === "right") return endRight(question, graded.aim, true);
+  if (graded.kind === "right") return endRight(asking, graded.aim, true);
 
   const { aim } = first.graded;
-  const fix = { wrong: question.wrong, correct: aim };
-  if (mends(first.text, text, fix, mistakesTestedBy(question))) {
-    return endRight(question, aim, true);
-  }
-  if (graded.kind !== "almost") return endMissed(question, { text, graded: { ...graded, aim } });
+  const fix = { wrong: asking.question.wrong, correct: aim };
+  if (mends(first.text, text, fix)) return endRight(asking, aim, true);
   // One new slip is forgiven, but not the same one again.
-  const isRepeat = first.graded.kind === "almost" && first.graded.meant === graded.meant;
-  if (!isRepeat) return endRight(question, graded.aim, true);
-  return endMissed(question, { text, graded: { kind: "other", aim } });
+  const slip = first.graded.kind === "almost" ? first.graded.meant : undefined;
+  if (graded.kind === "almost" && graded.meant !== slip) return endRight(asking, graded.aim, true);
+  const kind = graded.kind === "unchanged" ? "unchanged" : "other";
+  return await lastWord(asking, { text, graded: { kind, aim } }, true);
 }
 
-/** Asks Claude about the first try. Nothing if the question stays open. */
-async function appeal(asking: Asking, { text, graded }: Try): Promise<Ending | undefined> {
-  const { prompt, question, askedForClue } = asking;
-  const fix = { wrong: question.wrong, correct: graded.aim };
+/** No try is left, but Claude may still take this answer. */
+async function lastWord(asking: Asking, last: Try<Miss>, hadHelp: boolean): Promise<Ending> {
+  if (!mayAskClaude(asking.question, last)) return endMissed(asking, last);
+  say("Not the stored answer. Type ? to see it, or press Enter to ask Claude.");
+  const input = await readTry(asking, true);
+  if (typeof input === "string") return input;
+  const ruling = input.text ? undefined : await appeal(asking, last, hadHelp);
+  if (ruling?.kind === "failed") return await lastWord(asking, last, hadHelp);
+  return ruling?.kind === "yes" ? "next" : endMissed(asking, last);
+}
+
+/** A lesson's mistake is sure, but Claude's note on the user's sentence may have been wrong. */
+function mayAskClaude(question: Question, { text, graded }: Try): boolean {
+  return isWord(text) && (graded.kind !== "unchanged" || isOwn(question)) && canAskClaude();
+}
+
+/** Asks Claude. A yes ends the question. */
+async function appeal(asking: Asking, { text, graded }: Try, hadHelp: boolean): Promise<Ruling> {
+  const { prompt, question } = asking;
+  const isUnchanged = graded.kind === "unchanged";
   say("Asking Claude…");
-  const ruling = await askClaude(prompt, fix, text);
-  if (ruling.kind === "yes") {
+  const fix = { wrong: question.wrong, correct: graded.aim };
+  const ruling = await askClaude(prompt, fix, isUnchanged ? question.wrong : text);
+  const result = hadHelp ? "hinted" : "right";
+  if (ruling.kind !== "yes") {
+    say(plain(ruling.kind === "no" ? `Claude says no. ${ruling.clue}`.trim() : ruling.reason));
+  } else if (isUnchanged) {
+    store(asking, result);
+    say(paint("green", "Right. Claude says that your sentence was fine."));
+    if (await confirm(prompt, "Forget this card?")) erase(asking);
+  } else {
+    store(asking, result, masked(question, text));
     showAnswer(question, graded.aim);
     say(paint("green", "Right. Claude says that yours is good too."));
-    return {
-      outcome: askedForClue ? "hinted" : "right",
-      accepted: maskSecrets(text, [fix.wrong, fix.correct]),
-    };
   }
-  say(plain(ruling.kind === "no" ? `Claude says no. ${ruling.clue}`.trim() : ruling.reason));
-  say("Try again, or type ? to see the answer.");
-  return undefined;
-}
-
-/** The user says that their own sentence had no mistake. */
-async function dispute(asking: Asking, attempt: Try<Miss>): Promise<Ending> {
-  const ending = endMissed(asking.question, attempt);
-  const question = "Claude can be wrong. If your sentence was right, forget this card?";
-  return (await confirm(asking.prompt, question)) ? erase(asking) : ending;
+  return ruling;
 }
 
 /** Reads lines until one is an answer, or a command that ends the question. */
@@ -147,64 +138,73 @@ async function readTry(asking: Asking, mayBeEmpty: boolean): Promise<Try | Endin
     const graded = gradeAnswer(asking, text);
     // The right answer can be a word such as "skip".
     if (graded.kind === "right" || (mayBeEmpty && !text)) return { text, graded };
-    const ending = await obey(asking, text);
-    if (ending) return ending;
-    // It is an empty line, or a command that did not end the question.
+    const command = /^(?:\/?(quit|skip)|\/(forget|why))$/i.exec(text)?.findLast(Boolean);
     const isNoAnswer = isInteractive() && /^(?:\/\w+)?$/.test(text);
-    if (!isNoAnswer) return { text, graded };
-    say(`Type the right text, or ${DRILL_KEYS}.`);
+    if (!command && !isNoAnswer) return { text, graded };
+    const ending = await obey(asking, command?.toLowerCase());
+    if (ending) return ending;
   }
 }
 
-/** Forgetting cannot be undone, so only that command needs its slash. */
-async function obey(asking: Asking, text: string): Promise<Ending | undefined> {
+/** Nothing if the question stays open. */
+async function obey(asking: Asking, command: string | undefined): Promise<Ending | undefined> {
   const { prompt, question } = asking;
-  if (/^\/?quit$/i.test(text)) return { outcome: "quit" };
-  if (/^\/?skip$/i.test(text)) return { outcome: "skipped" };
-  if (!/^\/forget$/i.test(text)) return undefined;
-  if (question.kind === "lesson") {
-    say("This sentence is from a lesson, so there is nothing to erase.");
-    return { outcome: "skipped" };
+  if (command === "quit") return "quit";
+  if (command === "why") {
+    asking.hadClue = true;
+    store(asking, "missed");
+    showRule(question);
+    return undefined;
   }
-  // After a miss, the user may mean the card before this one.
-  const isSure =
-    !isInteractive() || (await confirm(prompt, `Erase "${plain(question.wrong)}" for good?`));
-  return isSure ? erase(asking) : undefined;
+  if (command === "forget" && isOwn(question)) {
+    // After a miss, the user may mean the card before this one.
+    const isSure =
+      !isInteractive() || (await confirm(prompt, `Erase "${plain(question.wrong)}" for good?`));
+    if (isSure) return erase(asking);
+  } else if (command) {
+    if (command === "forget") say("This sentence is from a lesson, so there is nothing to erase.");
+    store(asking, "skipped");
+    return "next";
+  }
+  say(`Type the right text, or ${DRILL_KEYS}.`);
+  return undefined;
 }
+
+/** The card may say that a word of the answer is a password. */
+const masked = ({ wrong, corrects }: Question, text: string): string =>
+  maskSecrets(text, [wrong, ...corrects]);
 
 function gradeAnswer({ db, question, shown }: Asking, text: string): Grade {
   const tested = mistakesTestedBy(question);
   const graded = grade(text, question, tested, shown);
   if (graded.kind === "right" || graded.kind === "unchanged") return graded;
-  const corrects = acceptedAnswers(db, question.key);
+  const corrects = acceptedAnswers(db, question.keys);
   const wasAccepted =
     corrects.length > 0 &&
-    grade(maskSecrets(text, [question.wrong, graded.aim]), { ...question, corrects }, tested)
-      .kind === "right";
+    grade(masked(question, text), { ...question, corrects }, tested).kind === "right";
   return wasAccepted ? { kind: "right", aim: graded.aim } : graded;
 }
 
 function erase({ db, question }: Asking): Ending {
-  forget(db, idsOf(question));
+  forgetSentence(db, question.wrong);
   wipeTraces(db);
   say("Forgotten.");
-  return { outcome: "forgotten" };
+  return "next";
 }
 
-function endRight(question: Question, aim: string, hadHelp: boolean): Ending {
-  showAnswer(question, aim);
+function endRight(asking: Asking, aim: string, hadHelp: boolean): Ending {
+  store(asking, hadHelp ? "hinted" : "right");
+  showAnswer(asking.question, aim);
   say(paint("green", "Right."));
-  return { outcome: hadHelp ? "hinted" : "right" };
+  return "next";
 }
 
-function endMissed(question: Question, { text, graded }: Try<Miss>): Ending {
-  showAnswer(question, graded.aim);
+function endMissed(asking: Asking, { text, graded }: Try<Miss>): Ending {
+  showAnswer(asking.question, graded.aim);
   if (graded.kind === "almost") {
+    store(asking, "hinted");
     say(`One word differs. You wrote "${plain(graded.typed)}" for "${plain(graded.meant)}".`);
-    return { outcome: "hinted" };
-  }
-  if (graded.kind === "unchanged" || !isWord(text)) say(paint("red", "Missed."));
-  else if (isAlreadyRight(question)) say("Your version may be right too.");
-  else say("That is not the stored answer, so it counts as a miss.");
-  return { outcome: "missed" };
+  } else if (graded.kind === "unchanged" || !isWord(text)) say(paint("red", "Missed."));
+  else say("Yours is not the stored answer, so it counts as a miss.");
+  return "next";
 }

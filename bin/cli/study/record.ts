@@ -1,13 +1,27 @@
 // The record of practice: what is left today, the streak of days, and how the answers went.
+import { EVERYTHING } from "#lib/store/filter.ts";
 import type { Database } from "#lib/store/sql.ts";
-import { answeredToday, DAILY_QUESTIONS } from "#lib/store/today.ts";
+import { answersToday, firstTriesLeft } from "#lib/store/today.ts";
 import { midnight, parseStored, timestamp } from "#lib/time.ts";
 import type { Answer } from "#lib/turn.ts";
 import { firstTries, lastPracticeBefore, wroteBetween } from "../queries/practice.ts";
 import { plural } from "../terminal.ts";
+import { missesToRepeat } from "./questions.ts";
 
+/** After the day's questions, its misses are still to come again. */
 export const questionsLeft = (db: Database): number =>
-  Math.max(0, DAILY_QUESTIONS - answeredToday(db));
+  firstTriesLeft(db) || missesToRepeat(db, EVERYTHING).length;
+
+/** How today's first tries went. */
+export function describeResults(db: Database): string {
+  const today = answersToday(db).filter(({ kind }) => kind !== "again");
+  const names = { right: "right", hinted: "with help", missed: "missed" };
+  const counts = Object.entries(names).flatMap(([name, words]) => {
+    const { length } = today.filter(({ result }) => result === name);
+    return length ? `${length} ${words}` : [];
+  });
+  return `Today: ${counts.join(", ") || "nothing answered"}.`;
+}
 
 export const describeToday = (left: number): string =>
   left ? `${plural(left, "question")} left today` : "Today's practice is done";

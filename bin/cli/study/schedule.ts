@@ -1,8 +1,10 @@
 // When a question comes back. Cards and lesson sentences share these rules, which docs/reference.md
 // lists.
+import { PORTUGUESE_WORD } from "#lib/english/rules.ts";
 import { daysAgo, midnight, parseStored, preciseNow } from "#lib/time.ts";
 import type { Answer } from "#lib/turn.ts";
 import type { CardCorrection } from "../queries/practice.ts";
+import type { Question } from "./questions.ts";
 
 /** `missed` and `once more` are the reviews. `known` is only filler, and `resting` is not asked. */
 export type Standing = "new" | "missed" | "once more" | "known" | "resting";
@@ -13,18 +15,16 @@ type Try = Pick<Answer, "ts" | "result"> & { waitDays?: number };
 const WEEK = 7;
 const DROPPED_AFTER_DAYS = 30;
 
-/**
- * `answers` are the question's first tries, oldest first. A lesson's sentence has no `corrections`.
- */
-export function standingOf(answers: Try[], corrections: CardCorrection[] = []): Standing {
-  const tries = withOldBox(
-    answers.filter(({ result }) => result !== "skipped"),
-    corrections,
-  );
+/** `answers` are the question's first tries, oldest first, without the skipped ones. */
+export function standingOf(answers: Try[], { rule, corrections }: Question): Standing {
+  const tries = withOldBox(answers, corrections);
   const last = tries.at(-1);
   if (!last) return "new";
   if (corrections.some(({ ts }) => isWrittenAgain(ts, last))) return "missed";
-  const { standing, days } = nextReview(last, tries.at(-2));
+  const before = tries.at(-2);
+  // A word stays only after it was recalled twice.
+  const needsMore = before ? before.result !== "right" : rule === PORTUGUESE_WORD;
+  const { standing, days } = nextReview(last, needsMore);
   return midnight(parseStored(last.ts), days) <= preciseNow() ? standing : "resting";
 }
 
@@ -35,10 +35,10 @@ function isWrittenAgain(ts: string, last: Try): boolean {
   return ts > last.ts && ts <= preciseNow() && isRecent(ts);
 }
 
-function nextReview(last: Try, before: Try | undefined): { standing: Standing; days: number } {
+function nextReview(last: Try, needsMore: boolean): { standing: Standing; days: number } {
   if (isRecent(last.ts)) {
     if (last.result !== "right") return { standing: "missed", days: 1 };
-    if (before && before.result !== "right") return { standing: "once more", days: WEEK };
+    if (needsMore) return { standing: "once more", days: WEEK };
   }
   return { standing: "known", days: Math.max(WEEK, last.waitDays ?? 0) };
 }

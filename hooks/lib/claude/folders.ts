@@ -4,46 +4,53 @@ import { basename, dirname } from "node:path";
 import { isInside, placeOf, realPath } from "../project.ts";
 import type { Folders, Place } from "../turn.ts";
 
-export const NO_FOLDERS: Folders = { home: null, root: null, cwd: null };
+export const NO_FOLDERS: Folders = { filedUnder: null, root: null, cwd: null };
 
 /** Where Claude Code was started. It is set for every hook. */
 export const startFolder = (): string | null => process.env.CLAUDE_PROJECT_DIR || null;
 
 /** A transcript repeats its line about `/cd`, so the same folder again is no move. */
-export function afterMove(folders: Folders, home: string | null): Folders {
-  return home === null || home === folders.home ? folders : { home, root: home, cwd: home };
+export function afterMove(folders: Folders, filedUnder: string | null): Folders {
+  return filedUnder === null || filedUnder === folders.filedUnder
+    ? folders
+    : { filedUnder, root: filedUnder, cwd: filedUnder };
 }
 
 /** Claude's `cd` shows in the middle of a turn. A jump at a prompt is a resume from elsewhere. */
 export function afterLine(folders: Folders, cwd: string | null, isPrompt: boolean): Folders {
   if (cwd === null || cwd === folders.cwd) return folders;
-  const { home, root } = folders;
-  if (home === null || root === null) return afterMove(folders, cwd);
-  if (!isPrompt || isInside(cwd, root)) return { home, root, cwd };
-  return { home, root: isInside(cwd, home) ? home : cwd, cwd };
+  const { filedUnder, root } = folders;
+  if (filedUnder === null || root === null) return afterMove(folders, cwd);
+  if (!isPrompt || isInside(cwd, root)) return { filedUnder, root, cwd };
+  return { filedUnder, root: isInside(cwd, filedUnder) ? filedUnder : cwd, cwd };
 }
 
 /**
  * A transcript is filed under the name of its conversation's folder. Finds that one around `cwd`.
  */
-export function homeAround(cwd: string | null, transcript: string | null): string | null {
+export function filingFolderAround(cwd: string | null, transcript: string | null): string | null {
   if (!cwd || !transcript || cwd === dirname(cwd)) return null;
-  const isHome = cwd.replace(/[^a-zA-Z\d]/g, "-") === basename(dirname(transcript));
-  return isHome ? cwd : homeAround(dirname(cwd), transcript);
+  const hasItsName = cwd.replace(/[^a-zA-Z\d]/g, "-") === basename(dirname(transcript));
+  return hasItsName ? cwd : filingFolderAround(dirname(cwd), transcript);
 }
 
 /** The folders at the moment of a hook, given what the transcript has shown. */
 export function foldersNow(known: Folders, cwd: string | null, transcript: string | null): Folders {
-  const home = homeAround(cwd, transcript) ?? known.home;
-  return { home, root: known.root ?? startFolder() ?? cwd, cwd };
+  const filedUnder = filingFolderAround(cwd, transcript) ?? known.filedUnder;
+  return { filedUnder, root: known.root ?? startFolder() ?? cwd, cwd };
 }
 
 /** First the project where the prompt was typed. A pause of any of the others holds too. */
-export function placesOf({ home, root, cwd }: Folders, start: string | null): [Place, ...Place[]] {
-  const around = [start, home].flatMap((path) => (path && cwd && isInside(cwd, path) ? path : []));
+export function placesOf(
+  { filedUnder, root, cwd }: Folders,
+  start: string | null,
+): [Place, ...Place[]] {
+  const around = [start, filedUnder].flatMap((path) =>
+    path && cwd && isInside(cwd, path) ? path : [],
+  );
   const [typedIn = root] = around.sort((a, b) => b.length - a.length);
   const isAway = cwd && typedIn && !isInside(cwd, typedIn);
-  const others = [home, isAway ? cwd : null].filter((path) => path !== null);
+  const others = [filedUnder, isAway ? cwd : null].filter((path) => path !== null);
   return [placeOf(typedIn), ...others.map(placeOf)];
 }
 

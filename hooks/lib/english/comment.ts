@@ -1,6 +1,6 @@
 // Our comment in a reply: the words that mark it, and how it is found.
 // Every scan moves only forward.
-import { blankInlineCode, inClosedBlock, isIndentedOrQuoted } from "../markdown.ts";
+import { blankInlineCode, findCode, isIndentedOrQuoted } from "../markdown.ts";
 
 const NAME = "english[-_ ]notes";
 const START = `^<!--\\s*${NAME}(?::|\\s*-->)?\\s*`;
@@ -36,7 +36,7 @@ export function scanReply(reply: string): { comments: NotesComment[]; lines: str
   const comments: NotesComment[] = [];
   const lines: string[] = [];
   const allLines = reply.split("\n");
-  const isFenced = inClosedBlock(allLines);
+  const isFenced = findCode(allLines, "as models write");
   const commentEnd = (): number => comments.at(-1)?.end ?? 0;
   let nextLine = 0;
   for (const [number, line] of allLines.entries()) {

@@ -1,5 +1,6 @@
 // Keeps our comment off the screen. A reply is shown in batches of lines, in any order. So each is
 // judged alone, and any doubt shows the text.
+import { findCodeBlocks } from "../markdown.ts";
 import { type Fields, isFields, parseJson } from "../text.ts";
 import { LONE_OPENER, type NotesComment, SENTINEL, scanReply } from "./comment.ts";
 
@@ -8,7 +9,6 @@ interface Batch {
   isFinal: boolean;
 }
 
-const FENCE_LINE = /^ {0,3}(?:```|~~~).*\n?/gm;
 /** The fields of a note, and of the quiz's item. */
 const NOTE_FIELDS = ["wrong", "correct", "rule_id", "pt_calque", "category", "explanation"];
 const QUIZ_FIELDS = ["practice", "right"];
@@ -22,16 +22,21 @@ export function withoutComment(text: string, batch: Batch): string {
   const from = afterCode(text, batch);
   const continuesComment = from === 0 && !batch.isFirst && startsWithOurJson(text, batch);
   const rest = removeComments(continuesComment ? `${SENTINEL}\n${text}` : text.slice(from));
-  return text.slice(0, from) + (batch.isFinal ? rest : removeLoneOpener(rest));
+  const shown = text.slice(0, from) + (batch.isFinal ? rest : removeLoneOpener(rest));
+  // The blank line before the comment goes with it.
+  return shown === text ? text : shown.replace(/(?<=\n)\r?\n$/, "");
 }
 
 /** The offset after the batch's last code block. A comment inside a block is only an example. */
 function afterCode(text: string, { isFirst, isFinal }: Batch): number {
-  const fences = [...text.matchAll(FENCE_LINE)];
-  const last = fences.at(-1);
-  if (!last) return 0;
-  const opensBlock = /\w/.test(last[0]) || (isFirst && fences.length % 2 === 1);
-  return opensBlock && !isFinal ? text.length : last.index + last[0].length;
+  const lines = text.split(/(?<=\n)/);
+  const blocks = findCodeBlocks(lines, "as models write");
+  const newest = blocks.at(-1);
+  // In a later batch, a bare fence may close a block that we did not see open.
+  const isOpen = newest && newest.last === undefined && (isFirst || newest.info !== "");
+  if (isOpen && !isFinal) return text.length;
+  const lastFence = Math.max(-1, ...blocks.map(({ first, last = first }) => last));
+  return lines.slice(0, lastFence + 1).join("").length;
 }
 
 /**

@@ -1,6 +1,6 @@
 // Counts the English words of a prompt. First it leaves out what the user pasted, or what Claude
 // Code added.
-import { blankInlineCode, fenceTracker, isIndentedOrQuoted } from "../markdown.ts";
+import { blankInlineCode, findCode, isIndentedOrQuoted } from "../markdown.ts";
 
 /**
  * Claude Code and editors wrap their own text in tags such as <pasted_content> and
@@ -73,13 +73,13 @@ const NESTED_BULLET = /^\s+(?:[-*+]|\d+[.)]) /;
 
 /** The lines of a prompt that the user seems to have typed. */
 function typedLines(prompt: string): string[] {
-  const isFenced = fenceTracker();
   const typed = withoutClientBlocks(prompt)
     .replace(PLACEHOLDER, " ")
     .replace(CHANNEL_TAG, "")
     .slice(0, MAX_TYPED_CHARS);
   const allLines = typed.trimEnd().split("\n");
-  const lines = allLines.filter((line) => !isFenced(line));
+  const isFenced = findCode(allLines, "strict");
+  const lines = allLines.filter((_, at) => !isFenced[at]);
   const outputs = lines.map(isOutput);
   // A paste runs from the first line that looks like output to the end of the last one's paragraph.
   const first = outputs.indexOf(true);

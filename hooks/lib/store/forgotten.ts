@@ -1,6 +1,6 @@
 // What the user forgot. Only hashes stay.
 import { MASK } from "../frozen-mask.ts";
-import { type KeyedRow, sessionKey, turnKey } from "./identity.ts";
+import { type KeyedRow, sentenceKey, sessionKey, turnKey } from "./identity.ts";
 import { type Database, execute, exists } from "./sql.ts";
 
 export function isForgotten(db: Database, key: string): boolean {
@@ -31,5 +31,7 @@ export function mayBeFromHook(row: Row): boolean {
 export function wasForgotten(db: Database, row: Row): boolean {
   // The shell version's identical rows share a sessionKey, and are forgotten one by one.
   const bySession = mayBeFromHook(row) ? sessionKey(row.session_id, row) : undefined;
-  return [row.key, textKey(row), bySession].some((key) => key && isForgotten(db, key));
+  return [row.key, textKey(row), bySession, sentenceKey(row)].some(
+    (key) => key && isForgotten(db, key),
+  );
 }

@@ -2,7 +2,7 @@
 // no text. They are stored format: test/unit/identity.test.ts pins each value.
 import { firstMask, keyMask } from "../frozen-mask.ts";
 import { maskCorrection } from "../secrets.ts";
-import { comparable, tidy } from "../text.ts";
+import { comparable, isWord, outline, tidy, toTokens } from "../text.ts";
 import type { Correction, Note, Pair, TurnRow } from "../turn.ts";
 
 export interface KeyedRow extends Required<Pair> {
@@ -31,9 +31,6 @@ function maskedSides({ wrong, correct }: Pair, mask = keyMask): string[] {
   return [wrong, correct].map((side) => comparable(mask(tidy(side ?? ""))));
 }
 
-/** Two corrections are the same mistake if this is equal, whatever their turns. */
-export const mistakeOf = (pair: Pair): string => sidesOf(pair).join("\n");
-
 /**
  * A correction's identity: (turn, wrong, correct). A row's key comes from the words as Claude wrote
  * them. So where a secret was masked, the row's own text gives another value than its key.
@@ -58,7 +55,10 @@ export function toCorrection(turn: Owner, note: Note): Correction {
     ...masked,
     key,
     bullet_key: bullet ? turnKey(turn.id, bullet) : null,
-    otherKeys: possibleKeys(turn, quotes).filter((other) => other !== key),
+    otherKeys: [
+      ...possibleKeys(turn, quotes).filter((other) => other !== key),
+      sentenceKey(masked),
+    ],
   };
 }
 
@@ -75,8 +75,14 @@ export function shellKey({ ts, session_id, wrong, correct }: KeyedRow, copy: num
   return digest(digest("shell", ts, session_id, wrong, correct), copy);
 }
 
-/** A mistake's answers are stored under this key. It is also the note's GUID in Anki. */
+/** The same for the repeats of a mistake. Its answers are under it, and it is its GUID in Anki. */
 export const cardKey = (pair: Pair): string => digest("card", ...sidesOf(pair));
+
+/** Marks a sentence that the user forgot in the drill, in any turn and with any fix. */
+export function sentenceKey({ wrong }: Pair): string {
+  const words = toTokens(wrong ?? "").filter(isWord);
+  return digest("sentence", words.length ? outline(words) : wrong);
+}
 
 export const lessonKey = (sentence: string): string => digest("lesson", sentence);
 

@@ -81,8 +81,15 @@ const FORMAT_5 = [
   "create index practice_turns on turns(ts) where quiz = 1",
 ];
 
-/** This format came with a new mask for secrets. */
-const FORMAT_6 = ["delete from state where name = 'wiped'", REBUILD_INDEX];
+/** This format came with a new mask for secrets, and a new contract. */
+const FORMAT_6 = [
+  "delete from cursors",
+  "delete from state where name = 'wiped'",
+  REBUILD_INDEX,
+  `insert or ignore into contract_changes
+    select datetime('now') where exists (select 1 from notes) or exists (select 1 from turns)`,
+  "create table lines (card text primary key, ts text not null) without rowid",
+];
 
 /** `user_version` counts how many of these a file has had. Append only. */
 const MIGRATIONS = [FORMAT_1, FORMAT_2, FORMAT_3, FORMAT_4, FORMAT_5, FORMAT_6];

@@ -40,32 +40,38 @@ export function storeTurns(db: Database, turns: Turn[], source: Source): number 
 
 /** A turn stays where it was first seen, unless its own transcript shows that place to be wrong. */
 function settlePlace(db: Database, turn: Turn): Turn {
-  const [row] = select<TurnRow>(
+  const [stored] = select<TurnRow>(
     db,
     "select project, folder, session_id from turns where id = :id",
     turn,
   );
-  if (row && isMisplaced(row, turn)) {
+  const project = stored?.project ?? turn.project;
+  const leftWhereItIs = { ...turn, project, folder: null, main_folder: null };
+  // A fork's copy does not know where its prompt was typed.
+  if (turn.copied) return leftWhereItIs;
+  if (!stored) return turn;
+  if (wasStoredByFork(stored, turn) || wasStoredBeforeMove(stored, turn)) {
     const sql =
       "update turns set project = :project, folder = null, main_folder = null where id = :id";
     execute(db, sql, turn);
     execute(db, "update notes set project = :project where turn_id = :id", turn);
     return turn;
   }
-  const hasOtherName = row?.project && row.project !== turn.project;
-  // A fork's copy does not know where its prompt was typed.
-  if (!turn.copied && !row?.folder && !hasOtherName) return turn;
-  return { ...turn, project: row?.project ?? turn.project, folder: null, main_folder: null };
+  const lacksOnlyFolder = !stored.folder && project === turn.project;
+  return lacksOnlyFolder ? turn : leftWhereItIs;
 }
 
-function isMisplaced(row: TurnRow, turn: Turn): boolean {
-  if (turn.copied || !turn.folder || !row.project) return false;
-  const isSameSession = row.session_id === turn.session_id;
-  // A fork in another project stored this turn first.
-  if (!row.folder) return !isSameSession && row.project !== turn.project;
-  // It was stored under the project that the user had left with /cd.
-  const areApart = !isInside(row.folder, turn.folder) && !isInside(turn.folder, row.folder);
-  return isSameSession && areApart && turn.words !== null;
+/** A fork in another project stored its copy first. */
+function wasStoredByFork(stored: TurnRow, turn: Turn): boolean {
+  if (stored.folder || !stored.project || !turn.folder) return false;
+  return stored.session_id !== turn.session_id && stored.project !== turn.project;
+}
+
+/** It went under the project that the user had left with /cd. Only the prompt's line can tell. */
+function wasStoredBeforeMove(stored: TurnRow, turn: Turn): boolean {
+  if (!stored.folder || !turn.folder || turn.words === null) return false;
+  const areApart = !isInside(stored.folder, turn.folder) && !isInside(turn.folder, stored.folder);
+  return areApart && stored.session_id === turn.session_id;
 }
 
 const keep = (choose: "min" | "max", columns: string[]): string[] =>
@@ -97,11 +103,15 @@ function storeJudgements(db: Database, { id, alias = id, ts, judgements }: Turn)
   }
 }
 
-/** A quiz answer can be seen twice, with different times. Only the earliest is kept. */
+/** In the drill, a miss is stored at once, and a better result may follow. */
+const MERGE_ANSWER = `insert into answers (card, ts, result, accepted, kind)
+  values (:card, :ts, :result, :accepted, :kind)
+  on conflict (card, ts) do update set result = :result, accepted = :accepted
+    where result = 'missed' and :result in ('right', 'hinted') and kind is not 'quiz'`;
+
 export function mergeAnswer(db: Database, answer: Answer): void {
-  const sql =
-    "insert or ignore into answers (card, ts, result, accepted, kind) values (:card, :ts, :result, :accepted, :kind)";
-  execute(db, sql, { ...answer, kind: answer.kind ?? null });
+  execute(db, MERGE_ANSWER, { ...answer, kind: answer.kind ?? null });
+  // A quiz answer can be seen twice, with different times. Only the earliest is kept.
   const laterOnes =
     "answers where card = :card and ts > (select min(ts) from answers where card = :card)";
   if (answer.kind === "quiz") execute(db, `delete from ${laterOnes}`, answer);

@@ -1,4 +1,4 @@
-// The little of Claude Code's API for mods that the pane uses.
+// The little of Claude Code's API for mods that this one uses.
 
 export type Element = unknown;
 type Maker<Props> = (props: Props) => Element;
@@ -6,7 +6,7 @@ type Maker<Props> = (props: Props) => Element;
 export interface Style {
   color?: string;
   bold?: true;
-  dimColor?: true;
+  dimColor?: boolean;
 }
 
 export interface Elements {
@@ -28,33 +28,32 @@ export interface Elements {
   }>;
 }
 
+type Variables = Record<string, string>;
+
 export interface Client {
+  clock: { after(ms: number, run: () => void): unknown };
   command: {
     list(): Promise<{ name: string; plugin?: string }[]>;
-    register(command: { name: string; description: string; immediate: true }): Promise<unknown>;
+    register(command: object): Promise<unknown>;
   };
   env: { get(name: string): Promise<string | undefined> };
   fs: { exists(path: string): Promise<boolean> };
-  model: { complete(request: { model: string }): Promise<unknown> };
-  session: { model(): Promise<string> };
+  model: { complete(request: object): Promise<unknown> };
+  session: { model(): Promise<string>; root(): Promise<string> };
   process: {
-    open(child: { argv: string[]; env: Record<string, string> }): Promise<{ token: string }>;
+    run(argv: string[], options: { cwd: string; env: Variables }): Promise<{ stdout: string }>;
+    open(child: { argv: string[]; env: Variables }): Promise<{ token: string }>;
     send(input: { token: string; text: string }): Promise<unknown>;
     read(child: { token: string }): Promise<{ text?: string }>;
     close(child: { token: string }): Promise<unknown>;
   };
   ui: {
-    open(pane: {
-      id: string;
-      title: string;
-      focus: true;
-      closeOnEscape: true;
-      rows: number;
-    }): Promise<unknown>;
+    open(pane: object): Promise<{ isPlaced?: boolean } | undefined>;
     close(pane: { id: string }): Promise<unknown>;
+    focus(element: { requestId: string; key: string }): Promise<unknown>;
+    panes(): Promise<{ id: string; isShown: boolean }[]>;
     invalidate(what: "ui.render"): unknown;
-    toast(text: string): unknown;
-    resolve(event: PaneEvent): Elements;
+    resolve(event: PaneEvent | LineEvent): Elements;
   };
 }
 
@@ -63,13 +62,20 @@ export interface PaneEvent {
   props: { isFocused: boolean; isPromptCovered?: true; scroll: { bodyRows: number } };
 }
 
+export interface LineEvent {
+  props: { hasSurvey: boolean; isCollapsed?: boolean; bodyColumns: number };
+}
+
 type Hook<Event> = ($: Client, event: Event, next: (event: Event) => unknown) => unknown;
 
 export interface On {
-  (name: "session.start", hook: Hook<object>): void;
-  (name: "command.run", only: { command: string }, hook: Hook<object>): void;
+  (name: "session.start" | "prompt.edit", hook: Hook<object>): void;
+  (name: "turn.start" | "turn.complete", hook: Hook<{ agentId?: string }>): void;
+  (name: "prompt.submit", hook: Hook<{ origin: { kind: string }; turnId?: string }>): void;
+  (name: "command.run", only: { command: string }, hook: Hook<{ args?: string }>): void;
   (name: "ui.close", hook: Hook<{ id: string }>): void;
   (name: "ui.render", only: { component: "Pane" }, hook: Hook<PaneEvent>): void;
+  (name: "ui.render", only: { component: "AbovePrompt" }, hook: Hook<LineEvent>): void;
   (
     name: "ui.render",
     only: { component: "AssistantMessage" },

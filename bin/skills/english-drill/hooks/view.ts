@@ -1,4 +1,4 @@
-// Draws the drill's output. The question and the field stay in view, and older lines give way.
+// Draws what eng-stats printed. In a small pane, the lines that matter least give way.
 import type { Element, Elements, Style } from "./api.ts";
 
 const ESCAPE = "\u001b";
@@ -12,6 +12,8 @@ const STYLES: Record<string, Style> = {
 };
 const QUESTION = /^(?:\d+\/\d+|Again) {2}/;
 
+export const FIELD = "answer";
+
 interface View {
   lines: string[];
   hasEnded: boolean;
@@ -19,23 +21,20 @@ interface View {
   onSubmit: (text: string) => void;
 }
 
-export function draw(elements: Elements, { lines, hasEnded, rows, onSubmit }: View): Element {
+export function drawPane(elements: Elements, { lines, hasEnded, rows, onSubmit }: View): Element {
   const { Box, Input } = elements;
-  const parts = toParts(
-    lines.filter((line) => line.trim()),
-    hasEnded,
-  ).map(({ lines, ...layout }) => {
-    const children = lines.map((line) => drawLine(elements, line, rows - 1));
+  const parts = toParts(lines.filter((line) => line.trim())).map(({ lines, ...layout }) => {
+    const children = lines.map((line) => drawText(elements, line, rows - 1));
     return Box({ flexDirection: "column", overflow: "hidden", ...layout, children });
   });
   // With no field the pane has no keys, and Esc would stop Claude's task. So it stays at the end.
-  const label = hasEnded ? "Press Esc to close" : "Answer";
-  const field = Input({ key: "answer", label, value: "", autoFocus: true, onSubmit });
+  const label = hasEnded ? "Press Esc to close" : "Answer (Esc closes)";
+  const field = Input({ key: FIELD, label, value: "", autoFocus: true, onSubmit });
   const children = [...parts, Box({ flexShrink: 0, children: [field] })];
   return Box({ flexDirection: "column", height: rows, children });
 }
 
-/** In a small pane, the part with the highest `flexShrink` gives way first. */
+/** The part with the highest `flexShrink` gives way first. */
 interface Part {
   lines: string[];
   flexShrink: number;
@@ -43,26 +42,48 @@ interface Part {
   justifyContent?: "flex-end";
 }
 
-function toParts(lines: string[], hasEnded: boolean): Part[] {
-  const older = { flexShrink: 1000, justifyContent: "flex-end" } as const;
+const older = (lines: string[], flexShrink = 10_000): Part => ({
+  lines,
+  flexShrink,
+  justifyContent: "flex-end",
+});
+
+/** The question always stays. So does the last answer, until the user types the next. */
+function toParts(lines: string[]): Part[] {
   const questions = [...lines.keys()].filter((at) => QUESTION.test(lines[at] ?? ""));
-  const current = questions.at(-1);
-  if (hasEnded || current === undefined) return [{ ...older, lines: lines.slice(current) }];
+  const question = questions.at(-1) ?? -1;
   const typed = lines.findLastIndex((line) => line.startsWith("> "));
-  const reply = Math.max(current, typed) + 1;
+  const answer = lines.findLastIndex((line) => line.startsWith("  + "));
+  const pinned = (at: number): Part => ({ lines: lines.slice(at, at + 1), flexShrink: 0 });
+  const start = questions.at(-2);
+  if (answer > typed) {
+    const next = question > answer ? question : lines.length;
+    return [
+      older(lines.slice(start, answer)),
+      pinned(answer),
+      { lines: lines.slice(answer + 1, next), flexShrink: 1 },
+      pinned(next),
+    ];
+  }
+  const reply = Math.max(question, typed) + 1;
   return [
-    { ...older, lines: lines.slice(questions.at(-2), current) },
-    { flexShrink: 0, lines: lines.slice(current, current + 1) },
-    { ...older, flexShrink: 100, lines: lines.slice(current + 1, reply) },
-    { flexShrink: 1, lines: lines.slice(reply) },
+    older(lines.slice(start, Math.max(0, question))),
+    pinned(question),
+    older(lines.slice(question + 1, reply), 100),
+    { lines: lines.slice(reply), flexShrink: 1 },
   ];
 }
 
-function drawLine({ Box, Text }: Elements, line: string, maxLines: number): Element {
+export function drawText(
+  { Box, Text }: Elements,
+  line: string,
+  maxLines: number,
+  plain: Style = {},
+): Element {
   const pieces = line.split(`${ESCAPE}[`).map((piece, at) => {
     const code = at ? piece.slice(0, piece.indexOf("m")) : "";
     const text = at ? piece.slice(code.length + 1) : piece;
-    return Text({ ...STYLES[code], children: text });
+    return Text({ ...(STYLES[code] ?? plain), children: text });
   });
   return Box({ flexShrink: 0, children: [Text({ maxLines, children: pieces })] });
 }
