@@ -38,6 +38,8 @@ export const midnight = (date: Date, daysLater = 0): string =>
 export const daysAgo = (days: number, from: string = preciseNow()): string =>
   timestamp(parseStored(from).getTime() - days * DAY_MS);
 
+export const minutesAgo = (minutes: number): string => timestamp(Date.now() - minutes * 60_000);
+
 /** A week is named by its Monday. */
 export function localWeek(date: Date): string {
   const daysSinceMonday = (date.getDay() + 6) % 7;

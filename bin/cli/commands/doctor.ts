@@ -2,7 +2,7 @@ import { allSettingsPaths, settingIn } from "#lib/claude/settings.ts";
 import { SENTINEL } from "#lib/english/comment.ts";
 import { loadRules, RULE_FORM, rulesPaths } from "#lib/english/rules.ts";
 import { normalizeId, parseRules } from "#lib/english/rules-file.ts";
-import { causeOf, logPath, readIfPresent } from "#lib/files.ts";
+import { causeOf, logPath, messageOf, readIfPresent } from "#lib/files.ts";
 import { activePauses } from "#lib/pauses.ts";
 import { openIfPresent } from "#lib/store/database.ts";
 import type { Database } from "#lib/store/sql.ts";
@@ -150,7 +150,7 @@ function withDatabase(check: (db: Database) => Finding): Finding {
     using db = openIfPresent();
     return check(db);
   } catch (error) {
-    return warning(`not checked: ${causeOf(error)}`, "see the database check");
+    return warning(`not checked: ${messageOf(error)}`, "see the database check");
   }
 }
 

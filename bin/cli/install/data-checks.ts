@@ -40,11 +40,10 @@ export function checkDatabase(): Finding {
 
 /** Each command is on a line of its own. */
 function howToRestore(): string {
-  const file = (ending: string): string => shellPath(databasePath() + ending);
   using copy = openBackup();
   return [
     `close Claude Code, and run these commands to ${copy ? "restore the backup" : "start again"}:`,
-    `mv ${file("")} ${file("-damaged")}`,
+    `mv ${shellPath(databasePath())} ${shellPath(`${databasePath()}-damaged`)}`,
     "eng-stats backfill",
   ].join("\n");
 }

@@ -5,7 +5,7 @@ import { activePauses, isPaused } from "#lib/pauses.ts";
 import { openIfPresent } from "#lib/store/database.ts";
 import { type Database, transact } from "#lib/store/sql.ts";
 import { answersToday, focusRules, wantsReminders } from "#lib/store/today.ts";
-import { daysAgo, midnight } from "#lib/time.ts";
+import { midnight, minutesAgo } from "#lib/time.ts";
 import { linesSince, saveLine } from "../queries/practice.ts";
 import { withFixMarked } from "./clues.ts";
 import { isAlreadyRight, readLesson } from "./lessons.ts";
@@ -38,7 +38,7 @@ export function nextLine(width: number): string[] {
 }
 
 function isTooSoon(db: Database): boolean {
-  const lately = linesSince(db, daysAgo(MINUTES_BETWEEN / (24 * 60)));
+  const lately = linesSince(db, minutesAgo(MINUTES_BETWEEN));
   return lately.length > 0 || linesSince(db, midnight(new Date())).length >= MOST_IN_A_DAY;
 }
 

@@ -4,7 +4,7 @@ import type { Filter } from "#lib/store/filter.ts";
 import type { Database } from "#lib/store/sql.ts";
 import { focusRules, hitsByRule, STUDY_DAYS } from "#lib/store/today.ts";
 import { inOrder } from "#lib/text.ts";
-import { daysAgo, midnight } from "#lib/time.ts";
+import { daysAgo, midnight, minutesAgo } from "#lib/time.ts";
 import type { Answer } from "#lib/turn.ts";
 import { firstTries, linesSince, quizMisses } from "../queries/practice.ts";
 import { inTurn, isOwn, loadQuestions, type Question } from "./questions.ts";
@@ -22,50 +22,62 @@ const AFTER_QUIZ = 2;
 
 /** A question with its first tries, oldest first, and how it stood this morning. */
 type Tried = Question & { tries: Answer[]; standing: Standing; isDone: boolean };
-type Test = (question: Tried) => boolean;
+
+interface Day {
+  /** What was answered, and then what is planned. */
+  plan: Set<Tried>;
+  size: number;
+  unasked: Tried[];
+  known: Tried[];
+}
 
 export function planDrill(db: Database, filter: Filter, size: number): Question[] {
   const questions = withTries(db, loadQuestions(db, filter));
   const done = questions.filter(({ isDone }) => isDone);
-  const shown = linesSince(db, daysAgo(1 / 24));
-  const open = questions.filter(({ keys }) => !keys.some((key) => shown.includes(key)));
+  const justShown = linesSince(db, minutesAgo(60));
+  const open = questions.filter(({ keys }) => !keys.some((key) => justShown.includes(key)));
   const at = (standing: Standing): Tried[] => open.filter((one) => one.standing === standing);
-  const [unasked, known] = [inOrderOfNeed(at("new")), at("known")];
+  const day = {
+    plan: new Set(done),
+    size: done.length + size,
+    unasked: inOrderOfNeed(at("new")),
+    known: at("known"),
+  };
   const reviews = [...at("missed"), ...at("once more")];
-
-  const plan = new Set(done);
-  const total = done.length + size;
-  /** Adds from the pool until this share of the day passes the test. */
-  const take = (pool: Tried[], share = 1, test: Test = () => true): void => {
-    const room = Math.min(
-      total - plan.size,
-      Math.ceil(share * total) - [...plan].filter(test).length,
-    );
-    const waiting = pool.filter((one) => !plan.has(one));
-    for (const question of waiting.slice(0, Math.max(0, room))) plan.add(question);
-  };
-  /** What is planned goes first, so that it has had its turn. */
-  const under = (rules: string[]): Tried[] => {
-    const ofRules = (pool: Tried[]): Tried[] =>
-      rules.flatMap((id) => pool.filter(({ rule }) => rule === id));
-    const fresh = ofRules([...new Set([...plan, ...unasked])]);
-    return [...inTurn(fresh, (one) => `${one.rule} ${isOwn(one)}`), ...inTurn(ofRules(known))];
-  };
   const focus = filter.rule ? [filter.rule] : focusRules(db, loadRules(), filter);
 
-  take(
-    under(missedInQuiz(db, questions))
-      .filter((one) => !isOwn(one) && !plan.has(one))
-      .slice(0, AFTER_QUIZ),
+  const afterQuiz = under(day, missedInQuiz(db, questions)).filter(
+    (one) => !isOwn(one) && !one.isDone,
   );
-  take(reviews, REVIEW_SHARE, ({ standing }) => standing === "missed" || standing === "once more");
-  take(under(focus), FOCUS_SHARE, ({ rule }) => focus.includes(rule));
-  take(unasked.filter(isOwn));
+  take(day, afterQuiz.slice(0, AFTER_QUIZ));
+  take(day, reviews, REVIEW_SHARE, ({ standing }) => ["missed", "once more"].includes(standing));
+  take(day, under(day, focus), FOCUS_SHARE, ({ rule }) => focus.includes(rule));
+  take(day, day.unasked.filter(isOwn));
   for (const rules of [focus, [...hitsByRule(db, filter).keys()], COMMON_RULES]) {
-    if (plan.size < total) take(under(rules));
+    if (day.plan.size < day.size) take(day, under(day, rules));
   }
-  take([...reviews, ...known.filter(isOwn)]);
-  return [...plan].slice(done.length);
+  take(day, [...reviews, ...day.known.filter(isOwn)]);
+  return [...day.plan].slice(done.length);
+}
+
+/** Adds from the pool until this share of the day counts. */
+function take(
+  { plan, size }: Day,
+  pool: Tried[],
+  share = 1,
+  counts = (_: Tried): boolean => true,
+): void {
+  const lacking = Math.ceil(share * size) - [...plan].filter(counts).length;
+  const room = Math.max(0, Math.min(lacking, size - plan.size));
+  for (const question of pool.filter((one) => !plan.has(one)).slice(0, room)) plan.add(question);
+}
+
+/** Each rule's cards and its lesson in turn. What is already in the plan has had its turn. */
+function under({ plan, unasked, known }: Day, rules: string[]): Tried[] {
+  const ofRules = (pool: Tried[]): Tried[] =>
+    rules.flatMap((id) => pool.filter(({ rule }) => rule === id));
+  const fresh = ofRules([...new Set([...plan, ...unasked])]);
+  return [...inTurn(fresh, (one) => `${one.rule} ${isOwn(one)}`), ...inTurn(ofRules(known))];
 }
 
 /** What has waited longest comes first. */
