@@ -87,6 +87,7 @@ async function backedUp() {
   await box.hook(chat.turn('<!-- english-notes\n[{"practice":"used-to","right":true}]\n-->'));
   await box.cli(["forget", "2"]);
   await box.cli(["drill", "1"], { input: "precious fixed\n" });
+  box.sql("insert into contract_changes values ('2026-01-01 00:00:00')");
   await box.hook(chat.end);
   return box;
 }
@@ -98,7 +99,7 @@ test.each([
   const box = await backedUp();
   const before = await box.cli(["export"]);
   lose(box);
-  await box.cli(["status", "--short"]);
+  for (const flag of ["--short", "--json"]) await box.cli(["status", flag]);
   await box.cli(["backfill"]);
   expect([await box.cli(["export"]), box.filesWith("zebra")]).toEqual([before, []]);
   expect((await box.attempt(["status"])).err).toContain("restored from the backup");
@@ -117,6 +118,37 @@ test("hooks that race restore it once, and doctor tells", async () => {
     2,
     expect.stringContaining("restored"),
   ]);
+});
+
+test("a backup of a newer format is neither replaced nor taken for no history", async () => {
+  const box = await backedUp();
+  {
+    using copy = new Database(backupOf(box));
+    copy.run("pragma user_version = 99");
+  }
+  const before = inBackup(box);
+  makeOld(box);
+  await converse(box, "newer");
+  rmSync(box.db);
+  expect([(await box.attempt(["top"])).err, inBackup(box) === before]).toEqual([
+    expect.stringContaining("newer english-notes"),
+    true,
+  ]);
+});
+
+test("a row that the shell version has just added is masked before it is copied", async () => {
+  const box = sandbox();
+  await box.say(withNotes("first"));
+  box.sql("insert into notes (wrong, correct) values ('senha Tr0ub4dor', 'x')");
+  await converse(box);
+  expect([box.filesWith("0ub4dor"), inBackup(box).includes("senha [secret]")]).toEqual([[], true]);
+});
+
+test("/forget in the drill reaches the backup", async () => {
+  const box = sandbox();
+  await converse(box, "zebra");
+  await box.cli(["drill", "1"], { input: "/forget\n" });
+  expect(box.filesWith("zebra")).toEqual([]);
 });
 
 test("with both files deleted, one starts again", async () => {
@@ -231,7 +263,10 @@ test("forget keeps the backup's date and what only it has, and takes out the fol
   const date = statSync(backupOf(box)).mtime.getTime();
   await box.cli(["forget", "--project", "okapi"]);
   expect([box.filesWith("okapi"), box.filesWith("zebra")]).toEqual([[], []]);
-  expect(inBackup(box)).toContain("precious");
+  expect([inBackup(box).includes("precious"), statSync(backupOf(box)).mode & 0o777]).toEqual([
+    true,
+    0o600,
+  ]);
   expect(Math.abs(statSync(backupOf(box)).mtime.getTime() - date)).toBeLessThan(1000);
 });
 

@@ -23,6 +23,8 @@ test.each([
   [["make a cakes", "cake"], "hinted"],
   [["?", "bake it", "make"], "hinted"],
   [["/why", "make"], "hinted"],
+  [["/why", "?", "make"], "hinted"],
+  [["?", "?", "/quit"], "missed"],
   [["bake it", "take a cake", "?"], "missed"],
   [["bake it", "take a cake", "make a cake"], "missed"],
   [["make a cakes", "make a cakes", "?"], "missed"],
@@ -72,6 +74,8 @@ test.each([
   ],
   [["/why", "bake a cake", ""], ["yes"], "hinted", ["bake a cake"]],
   [["ok", "", "make"], ["no"], "hinted", ["do a cake"]],
+  [["bake it", "ok", "", "n"], ["yes"], "hinted", ["do a cake"]],
+  [["?", "ok", "", "n"], ["yes"], "hinted", ["do a cake"]],
   [["ok", "", "n"], ["yes"], "right", ["do a cake"]],
 ])("%j, where Claude says %j, is %s", async (lines, replies, result, answers) => {
   const box = await withCards(CAKE);
@@ -143,6 +147,30 @@ test("a miss comes again after a break, once, and is then no first try", async (
     ["missed", "right again"],
     expect.stringContaining("You answered all"),
   ]);
+});
+
+test("/quit ends the drill, with no Again, and the summary is of the whole day", async () => {
+  const box = await withCards(CAKE, { wrong: "b" }, { wrong: "c" }, { wrong: "d" });
+  await converse(box, OWN, ["d fixed", "?", "c fixed"]);
+  const { out } = await converse(box, OWN, ["?", "?", "/quit"]);
+  expect(out).not.toContain("Again");
+  expect(out).toContain("Today: 1 right, 1 with help, 1 missed. 7 questions left today.");
+});
+
+test("a drill with a filter has ten questions, and only the misses that it covers", async () => {
+  const box = await withCards(CAKE);
+  await converse(box, OWN, ["bake it"]);
+  const out = await box.cli(["drill", "used-to"], { input: "/skip\n".repeat(11) });
+  expect([out.includes("10/10"), out.includes("Again")]).toEqual([true, false]);
+});
+
+test("a card keeps its answers, and what Claude accepted, when it gets another fix", async () => {
+  const box = await withCards(CAKE);
+  await converse(box, OWN, ["prepare a cake", ""]);
+  box.sql("update answers set ts = datetime(ts, '-1 day')");
+  await box.say(withNotes({ ...CAKE, correct: "bake a cake", rule_id: "spelling" }));
+  const { out } = await converse(box, ["1"], ["prepare a cake"]);
+  expect([stored(box), out.includes("[do] a cake")]).toEqual([["right", "right"], true]);
 });
 
 test("the day is not done while a miss waits, unless that card was forgotten", async () => {

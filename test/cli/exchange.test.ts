@@ -125,8 +125,19 @@ test("half an export imports with a warning, and a whole one with none", async (
     code: 0,
     err: expect.stringContaining("lacks 2 records"),
   });
+  expect((await to.attempt(["import", "-"], { input: half + half })).err).toContain(
+    "lacks 4 records",
+  );
   expect(await to.attempt(["import", "-"], { input: whole })).toMatchObject({ code: 0, err: "" });
   expect(to.wrongs().sort()).toEqual(["a", "b", "c"]);
+});
+
+test("Anki takes a filter, and the explanation of any repeat", async () => {
+  const box = sandbox();
+  await box.say(withNotes("twice", { wrong: "other", rule_id: "used-to" }));
+  await box.say(withNotes({ wrong: "twice", explanation: "" }));
+  const deck = await box.cli(["export", "--format", "anki", "--rule", "make-vs-do"]);
+  expect(deck.match(/^".*/gm)).toEqual([expect.stringContaining("twice fixed — because")]);
 });
 
 test("CSV has a BOM, quotes its text and runs no formula", async () => {

@@ -96,3 +96,20 @@ test.each([
     err: expect.stringContaining(`huge.jsonl: ${message}`),
   });
 });
+
+test("an export of many chunks comes through a pipe whole", async () => {
+  const [box, other] = [sandbox(), sandbox()];
+  makeShellDatabase(
+    box.db,
+    Array.from({ length: 2000 }, (_, n) => ({ wrong: `ação ${n} ${"é".repeat(200)}` })),
+  );
+  const pipe = '"$0" export | HOME="$1" "$0" import -';
+  expect((await box.run(["sh", "-c", pipe, CLI, other.home])).err).toBe("");
+  expect(other.wrongs().sort()).toEqual(box.wrongs().sort());
+});
+
+test("an import past the size limit is refused", async () => {
+  const blanks = "for n in $(seq 5100); do printf '%99999s\\n' ''; done";
+  const { code, err } = await sandbox().run(["bash", "-c", `${blanks} | "$0" import -`, CLI]);
+  expect([code, err]).toEqual([1, expect.stringContaining("over 500 MB")]);
+});

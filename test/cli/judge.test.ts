@@ -108,6 +108,7 @@ describe.skipIf(lacks("tmux"))("in a terminal", () => {
       /^\/\n.*--safe-mode\n--no-session-persistence\n--permission-mode\ndefault\n--tools\n\n$/s,
     );
     expect(box.read("judge-args")).not.toContain("gambiarra");
+    expect(settingsOf(box).outputStyle).toBe("default");
     expect(settingsOf(box).env).toEqual({
       CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
       CLAUDE_CODE_EFFORT_LEVEL: "low",
@@ -134,19 +135,21 @@ describe.skipIf(lacks("tmux"))("in a terminal", () => {
     expect(box.read("key")).toBe(seen);
   });
 
-  test("a declined key in settings.json is overruled too", async () => {
+  test("a declined key in a profile's settings.json is overruled too", async () => {
     const box = await withCard();
     box.write(
-      ".claude.json",
+      "work/.claude.json",
       JSON.stringify({ customApiKeyResponses: { rejected: [KEY.slice(-20)] } }),
     );
-    box.write(".claude/settings.json", JSON.stringify({ env: { ANTHROPIC_API_KEY: KEY } }));
-    await ask(box, "echo yes", "exit 0");
+    box.write("work/settings.json", JSON.stringify({ env: { ANTHROPIC_API_KEY: KEY } }));
+    await ask(box, "echo yes", "exit 0", "CLAUDE_CONFIG_DIR=~/work");
     expect(settingsOf(box).env.ANTHROPIC_API_KEY).toBe("");
   });
 
   test.each([
     ["echo banner; echo 'API Error: 401'; exit 1", "Your login was refused: API Error: 401"],
+    ["echo 'Error: 429' >&2; exit 1", "You reached a rate limit: Error: 429"],
+    ["printf '\\033]0;title\\007no. Bold.'", "Claude says no. Bold."],
     ["echo yes; exit 1", "Claude could not be asked"],
     ["sleep 20 & echo 'no. A zebra.'", "Claude says no. A zebra."],
   ])("%p is told at once", async (script, message) => {

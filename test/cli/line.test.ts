@@ -144,7 +144,9 @@ test("the mod draws the question, and the answer until the user types a prompt a
   const question = await client.line();
   expect(question).toStartWith("English  Fix it: ");
   client.emit("turn.complete", { agentId: "a subagent" });
+  client.emit("turn.start", { agentId: "a subagent" });
   typePrompt(client, { turnId: "running" });
+  typePrompt(client);
   expect(await client.line()).toBe(question);
 
   client.emit("turn.complete", {});
@@ -155,6 +157,7 @@ test("the mod draws the question, and the answer until the user types a prompt a
     new Set([true, "green"]),
   );
   client.emit("prompt.submit", { origin: { kind: "task-notification" } });
+  typePrompt(client, { turnId: "typed before the answer" });
   client.emit("turn.start", {});
   client.timers[1].run();
   expect([await client.line(), client.runs.length]).toEqual([answer, 1]);

@@ -12,10 +12,10 @@ const HACK = {
   rule_id: "portuguese-word",
 };
 
-async function openPane() {
+async function openPane(options) {
   const box = await installed();
   await box.say(withNotes(HACK));
-  const client = await startClient(box);
+  const client = await startClient(box, options);
   expect(await client.run("drill")).toEqual({});
   await client.until(() => client.screen().includes("1/10  this is a gambiarra"));
   return { box, client };
@@ -26,6 +26,7 @@ test("the pane is the terminal's drill, with styles for colours, and a second tr
   expect(client.commands).toMatchObject([{ name: "drill", immediate: true }]);
   expect(client.draw()).toContainEqual({ type: "Text", color: "yellow", children: "gambiarra" });
   await client.type("this is a trick\nhack", "Clue: this is a h___");
+  expect(client.pinned()).toBe("1/10  this is a gambiarra");
   await client.type("hack", "2/10");
   expect(client.draw()).toContainEqual({ type: "Text", color: "green", children: "hack" });
   expect([client.screen().includes("\x1b"), box.results()]).toEqual([false, ["hinted"]]);
@@ -97,6 +98,20 @@ test("it takes a number, and keeps the last answer in view at the end", async ()
   expect([client.pinned(), client.children[0].child.killed]).toEqual(["  + this is a hack", true]);
   await client.run("drill", "no-such-rule");
   await client.until(() => client.screen().includes('unknown rule "no-such-rule"'));
+});
+
+test("an error of the client is told, and the drill goes on", async () => {
+  const { client } = await openPane({ modelFails: true });
+  await client.type("this is a workaround", "press Enter");
+  await client.type("", "could not be asked: Error: refused");
+  await client.type("hack", "2/10");
+  await client.escape();
+});
+
+test("behind another pane, it leaves the prompt alone", async () => {
+  const { client } = await openPane({ isShown: false });
+  expect(await client.emit("prompt.edit", {})).toEqual({ passedOn: {} });
+  await client.escape();
 });
 
 test("a line is sent only while the drill waits for one", async () => {

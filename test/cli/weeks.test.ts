@@ -120,3 +120,17 @@ test.each([
     expect((await box.json(["status"])).focus).toEqual(focus);
   },
 );
+
+test("a filter's dates narrow the focus of explain", async () => {
+  const box = sandbox();
+  await box.say(withNotes(...["a", "b"].map((wrong) => ({ wrong, rule_id: "used-to" }))), {
+    at: monday(5),
+  });
+  await box.say(withNotes({ wrong: "c", rule_id: "to-vs-for" }), { at: monday(1) });
+  const ruleOf = async (...filter) => (await box.json(["explain", ...filter])).rule_id;
+  expect([await ruleOf(), await ruleOf("--since", "3w"), await ruleOf("--until", "9w")]).toEqual([
+    "used-to",
+    "to-vs-for",
+    null,
+  ]);
+});

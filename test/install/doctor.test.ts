@@ -253,3 +253,15 @@ test("a pause does not fail the sample turn", async () => {
     { check: "pauses" },
   ]);
 });
+
+test("a pasted contract with nothing on slips of the finger is old", async () => {
+  const box = await installed();
+  const current = box.read(".claude/english-notes.md");
+  const older = current.replace(/^- A slip of the finger.*\n/m, "").replace("no alternatives", "");
+  const statuses = [];
+  for (const contract of [current, older]) {
+    box.write(".claude/CLAUDE.md", contract);
+    statuses.push((await box.finding("contract")).status);
+  }
+  expect(statuses).toEqual(["ok", "warn"]);
+});

@@ -48,7 +48,7 @@ function processesOf(box, { children, sent, runs }) {
  * `pane`, the mod is being loaded again.
  */
 export async function startClient(box, options = {}) {
-  const { commands = [], holdsProcesses = true, isPlaced = true } = options;
+  const { commands = [], holdsProcesses = true, isPlaced = true, isShown = true } = options;
   const hooks = [];
   const seen = {
     children: [],
@@ -72,7 +72,13 @@ export async function startClient(box, options = {}) {
     command: { list: async () => commands, register: async (command) => commands.push(command) },
     env: { get: async (name) => box.env[name] },
     fs: { exists: async (path) => existsSync(path) },
-    model: { complete: async (request) => seen.requests.push(request) && { text: "yes" } },
+    model: {
+      async complete(request) {
+        if (options.modelFails) throw new Error("refused");
+        seen.requests.push(request);
+        return { text: "yes" };
+      },
+    },
     session: { model: async () => "its-model", root: async () => options.root ?? box.project },
     process: holdsProcesses ? processesOf(box, seen) : {},
     ui: {
@@ -85,7 +91,7 @@ export async function startClient(box, options = {}) {
         pane = null;
       },
       focus: async (element) => seen.focuses.push(element),
-      panes: async () => (pane ? [{ id: pane.id, isShown: true }] : []),
+      panes: async () => (pane ? [{ id: pane.id, isShown }] : []),
       invalidate() {},
       resolve: () => ({ Box: maker("Box"), Text: maker("Text"), Input: maker("Input") }),
     },

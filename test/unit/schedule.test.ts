@@ -134,6 +134,21 @@ test.serial("at most six are reviews, also for one who answers one question at a
   expect(names(visits)).toBe("mmmmmmaLbL");
 });
 
+test.serial("the lessons of the user's other rules come before the common ones", () => {
+  const { db, plan, writeSome } = learner();
+  setSystemTime(dateOf(0));
+  for (const rule of ["used-to", "to-vs-for", "then-vs-than"]) writeSome(rule, 2, rule);
+  writeSome("rare", 1, "since-vs-for");
+  const isFocus = ({ rule }) => focusRules(db, loadRules()).includes(rule);
+  const lessons = plan(80).filter((one) => !isOwn(one));
+  const others = lessons.slice(lessons.findLastIndex(isFocus) + 1).map(({ rule }) => rule);
+  expect(others.slice(0, 14)).toEqual([
+    ...Array(12).fill("since-vs-for"),
+    "verb-pattern",
+    "question-formation",
+  ]);
+});
+
 const DRILL_DAYS = { 1: [4], 2: [1, 3], 3: [0, 2, 4], 5: [0, 1, 2, 3, 4] };
 const LAST_DAY = process.env.LEARNERS ? 360 : 120;
 /** An interview in /english leaves ten cards, every ten weeks. */

@@ -28,7 +28,6 @@ export async function runDrill({ args: [typed], flags }: Arguments): Promise<voi
   if (flags.rule && rule !== flags.rule) throw new UsageError("drill takes only one rule");
   using db = openHistory({ create: true });
   const filter = readFilter(db, { ...flags, rule });
-  renewStaleBackup(db);
   const questions = planDrill(db, filter, size ?? usualSize(db, filter));
   if (questions.length || missesToRepeat(db, filter).length) await drill(db, filter, questions);
   else if (!loadQuestions(db, filter).length) say("No mistakes match.");
@@ -81,7 +80,9 @@ async function askAll(
   for (const [at, question] of questions.entries()) {
     print();
     say(sentenceOf(question), `${labelOf(at)}  `);
-    if ((await practise(db, prompt, question)) === "quit") return false;
+    const ending = await practise(db, prompt, question);
+    renewStaleBackup(db);
+    if (ending === "quit") return false;
   }
   return true;
 }

@@ -15,13 +15,7 @@ import {
 import { showFix } from "../diff.ts";
 import { openHistory } from "../history.ts";
 import { confirm, openPrompt } from "../prompt.ts";
-import {
-  assertStored,
-  correctionsWithIds,
-  idsMatching,
-  placedIds,
-  repeatsOf,
-} from "../queries/edits.ts";
+import { assertStored, idsMatching, placedIds, repeatsOf } from "../queries/edits.ts";
 import { forget, wipeTraces } from "../queries/erase.ts";
 import { hasProject } from "../queries/reports.ts";
 import { plain, plural, print, say } from "../terminal.ts";
@@ -70,9 +64,8 @@ async function isConfirmed(question: string): Promise<boolean> {
 }
 
 function erase(db: Database, ids: number[], project?: Filter): void {
-  const erased = correctionsWithIds(db, ids);
   const repeats = repeatsOf(db, ids);
-  forget(db, ids, project);
+  const erased = forget(db, ids, project);
   say(`Forgot ${plural(ids.length, "mistake")}.`);
   for (const { id, wrong, correct } of erased) say(showFix(wrong, correct), `  ${id}: `);
   if (repeats.length) say(`The same text is still stored under id ${repeats.join(" ")}.`);

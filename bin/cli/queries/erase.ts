@@ -32,9 +32,9 @@ import { withoutQuestion } from "./practice.ts";
 
 type Row = Omit<KeyedRow, "id">;
 
-/** A project's turns go too: words without their mistakes would look like progress. */
-export function forget(db: Database, ids: number[], project?: Filter): void {
-  transact(db, () => {
+/** Returns them. A project's turns go too: words with no mistakes would look like progress. */
+export function forget(db: Database, ids: number[], project?: Filter): KeyedRow[] {
+  return transact(db, () => {
     adoptShellRows(db);
     const rows = correctionsWithIds(db, ids);
     for (const row of rows) {
@@ -43,6 +43,7 @@ export function forget(db: Database, ids: number[], project?: Filter): void {
     }
     deleteForGood(db, rows);
     if (project) forgetTurns(db, project);
+    return rows;
   });
 }
 
