@@ -74,8 +74,9 @@ export function rewritten(
 ): string {
   const result = [...words];
   // Last first, so that the earlier positions stay true.
-  for (const edit of edits.toReversed())
+  for (const edit of edits.toReversed()) {
     result.splice(edit.start, edit.end - edit.start, ...replace(edit));
+  }
   return result.join(" ");
 }
 

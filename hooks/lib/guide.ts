@@ -74,8 +74,9 @@ function isPausedHere({ cwd, transcript }: Payload): boolean {
   const cursor = newCursor();
   try {
     // It may have been resumed from another folder, and only its transcript knows the first.
-    if (transcript && !filingFolderAround(cwd, transcript))
+    if (transcript && !filingFolderAround(cwd, transcript)) {
       readTurns(transcript, cursor, () => {}, "ends");
+    }
   } catch {
     // On a first prompt there is no file to read.
   }

@@ -196,7 +196,7 @@ test("a mistake that is stored under another key is not lost", async () => {
   await converse(box, "second");
   const withJson = withNotes({ wrong: "so it do it now", correct: "so it does it now" });
   await box.hook({ prompt_id: "one", last_assistant_message: withJson });
-  box.sql("update notes set key = 'other' where wrong = 'second'");
+  box.sql("update notes set key = 'other', bullet_key = null where wrong = 'second'");
   makeOld(box);
   await converse(box, "newer");
   expect([box.notes().length, inBackup(box).includes("newer")]).toEqual([3, true]);

@@ -40,7 +40,7 @@ test.each([
       [1, 250],
     ],
     0,
-    "0.40 per 100 words this week; 2.00 last week.",
+    "0.40 per 100 words this week; last week 2.00.",
     undefined,
   ],
   [

@@ -95,8 +95,9 @@ async function recordsIn(paths: string[], ifBad: string): Promise<Database> {
     try {
       const missing = await readJsonl(path === "-" ? Bun.stdin : Bun.file(path), inbox);
       if (missing === undefined) warn(`${name} is empty, so it was skipped`);
-      if (missing)
+      if (missing) {
         warn(`${name} is cut short: it lacks ${plural(missing, "record")}. Export it again`);
+      }
     } catch (error) {
       throw new Error(`${name}: ${causeOf(error)}; ${ifBad}`);
     }

@@ -118,8 +118,9 @@ export function wipeTraces(db: Database): void {
   try {
     eraseLeftovers();
     editBackup(db, (copy) => {
-      for (const { key } of selectEach<Row>(db, "select key from forgotten"))
+      for (const { key } of selectEach<Row>(db, "select key from forgotten")) {
         markForgotten(copy, key);
+      }
       eraseForgotten(copy);
       eraseCursors(copy);
     });

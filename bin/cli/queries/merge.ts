@@ -109,8 +109,9 @@ function rankOf(row: Stored, group: Column[]): string {
 function mergeInto(db: Database, local: Stored, other: Stored, groups: Column[][]): void {
   const won = groups.filter((group) => rankOf(other, group) > rankOf(local, group)).flat();
   const assignments = won.map((column) => `${column} = :${column}`);
-  if (won.length)
+  if (won.length) {
     execute(db, `update notes set ${assignments} where id = :id`, { ...other, id: local.id });
+  }
   // Two releases may have masked its text in different ways.
   if (won.includes("wrong")) moveAnswers(db, local, other);
   else moveAnswers(db, other, local);

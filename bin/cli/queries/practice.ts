@@ -99,8 +99,9 @@ export function withoutQuestion(db: Database, answers: Answer[]): Answer[] {
   if (!answers.length) return [];
   const sentences = lessonIds().flatMap((id) => readLesson(id)?.sentences ?? []);
   const keys = new Set(sentences.map(({ wrong }) => lessonKey(wrong)));
-  for (const row of selectEach<Pair>(db, "select wrong, correct from notes"))
+  for (const row of selectEach<Pair>(db, "select wrong, correct from notes")) {
     keys.add(cardKey(row));
+  }
   return answers.filter(({ card }) => !keys.has(card));
 }
 

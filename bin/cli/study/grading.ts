@@ -175,15 +175,15 @@ function lostApostrophe(answer: string, { wrong, correct }: Fix, shown: Shown): 
   const meant = wordsIn(`${correct} ${NEGATIVES}`).find(
     (word) => word.includes("'") && typedWords.includes(without(word)),
   );
-  if (!meant || wordsIn(wrong).some((word) => word !== meant && without(word) === without(meant)))
-    return undefined;
+  if (!meant) return undefined;
   const typed = without(meant);
+  const isTheMistake = wordsIn(wrong).some((word) => word !== meant && without(word) === typed);
+  if (isTheMistake) return undefined;
   const mended = toWords(answer).map((word) =>
     loosely(word) === typed ? word.toLowerCase().replace(typed, meant) : word,
   );
-  const isRight =
-    grade(mended.join(" "), { wrong, corrects: [correct] }, [], shown).kind === "right";
-  return isRight ? { typed, meant } : undefined;
+  const { kind } = grade(mended.join(" "), { wrong, corrects: [correct] }, [], shown);
+  return kind === "right" ? { typed, meant } : undefined;
 }
 
 /** Whether the second try repairs what was still wrong in the first, which meant `fix`. */

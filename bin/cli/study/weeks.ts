@@ -61,15 +61,17 @@ function describeTotal(total: Total): string {
   return `${plural(total.errors, "mistake")} in ${plural(total.words, "word")}`;
 }
 
+function describeEarlier(last: Week, now: Total): string {
+  if (!isLastWeek(last)) return `${describeTotal(last)} in the week of ${last.week}`;
+  if (hasRate(now) && hasRate(last)) return `last week ${per100Words(last).toFixed(2)}`;
+  return `${describeTotal(last)} last week`;
+}
+
 /** Empty if nothing is known. */
 export function describeWeeks(weeks: Week[], now: Total): string {
   const parts = now.words ? [`${describeTotal(now)} this week`] : [];
   const last = weeks.at(-1);
-  if (last) {
-    const hasSameUnit = hasRate(now) && hasRate(last);
-    const amount = hasSameUnit ? per100Words(last).toFixed(2) : describeTotal(last);
-    parts.push(`${amount} ${isLastWeek(last) ? "last week" : `in the week of ${last.week}`}`);
-  }
+  if (last) parts.push(describeEarlier(last, now));
   const bars = isSeries(weeks) ? `${drawBars(weeks)}  ` : "";
   return parts.length ? `${bars}${parts.join("; ")}.` : "";
 }

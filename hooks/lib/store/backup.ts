@@ -146,8 +146,9 @@ function eraseDrafts(): void {
   const folder = dirname(backupPath());
   const isDraft = (name: string): boolean =>
     name.startsWith(`${basename(backupPath())}.`) && name.includes(".draft");
-  for (const name of readdirSync(folder).filter(isDraft))
+  for (const name of readdirSync(folder).filter(isDraft)) {
     rmSync(join(folder, name), { force: true });
+  }
 }
 
 /** How many corrections, answers and forgotten keys of the copy the database lacks. */

@@ -55,21 +55,23 @@ function toParts(lines: string[]): Part[] {
   const typed = lines.findLastIndex((line) => line.startsWith("> "));
   const answer = lines.findLastIndex((line) => line.startsWith("  + "));
   const pinned = (at: number): Part => ({ lines: lines.slice(at, at + 1), flexShrink: 0 });
-  const start = questions.at(-2);
+  const previousQuestion = questions.at(-2);
   if (answer > typed) {
     const next = question > answer ? question : lines.length;
+    const reason = lines.slice(answer + 1, next);
     return [
-      older(lines.slice(start, answer)),
+      older(lines.slice(previousQuestion, answer)),
       pinned(answer),
-      { lines: lines.slice(answer + 1, next), flexShrink: 1 },
+      { lines: reason, flexShrink: 1 },
       pinned(next),
     ];
   }
   const reply = Math.max(question, typed) + 1;
+  const tries = lines.slice(question + 1, reply);
   return [
-    older(lines.slice(start, Math.max(0, question))),
+    older(lines.slice(previousQuestion, Math.max(0, question))),
     pinned(question),
-    older(lines.slice(question + 1, reply), 100),
+    older(tries, 100),
     { lines: lines.slice(reply), flexShrink: 1 },
   ];
 }
