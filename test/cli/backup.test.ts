@@ -1,7 +1,15 @@
 // The backup: when it is renewed, what never replaces it, and how it comes back.
 import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { CLI, ROOT, sandbox } from "../support/sandbox.ts";
 import { makeShellDatabase } from "../support/shell-database.ts";
 import { bullet, correction, daysAgo, withNotes } from "../support/transcripts.ts";
@@ -55,6 +63,15 @@ test.each([
   spoil(box);
   await box.cli(["forget", "1"]);
   expect(box.filesWith("zebra")).toEqual([]);
+});
+
+test("forget deletes a damaged backup, where the text can still be read", async () => {
+  const box = sandbox();
+  await converse(box, "zebra", "precious");
+  writeFileSync(backupOf(box), readFileSync(backupOf(box)).fill(0, 0, 100));
+  expect(inBackup(box)).toContain("zebra");
+  await box.cli(["forget", "1"]);
+  expect([box.filesWith("zebra"), box.wrongs()]).toEqual([[], ["precious"]]);
 });
 
 test("the day's first drill renews it, since a conversation may never end", async () => {

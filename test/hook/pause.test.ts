@@ -295,6 +295,13 @@ test("pausing the new folder at the old path keeps the old pause, and the new na
   ]);
 });
 
+test("two paused folders that are not there are still two pauses", async () => {
+  const box = await installed();
+  for (const folder of ["~/usb/acme", "~/usb/blog"]) await box.cli(["pause", "--project", folder]);
+  await box.cli(["resume", "--project", "~/usb/blog"]);
+  expect((await box.json(["status"])).paused).toEqual([{ project: "acme", until: null }]);
+});
+
 test("a paused folder that moved is paused by its last name, and status says so", async () => {
   const box = await installed();
   mkdirSync(box.path("code/acme"), { recursive: true });
