@@ -71,12 +71,10 @@ function isReadOnly(path: string): boolean {
 }
 
 /** For each ignore list that lacks some of our lines, the text to append. */
-export function missingIgnores(
-  folders: string[] = [...privatePatterns().keys()],
-): Map<string, string> {
+export function missingIgnores(isWanted = (_folder: string): boolean => true): Map<string, string> {
   const missing = new Map<string, string>();
-  for (const folder of folders) {
-    const list = ignoreListFor(folder);
+  for (const [folder, patterns] of privatePatterns()) {
+    const list = isWanted(folder) && ignoreListFor(folder);
     if (!list) continue;
     const present = readIfPresent(list.path)
       .split("\n")
@@ -84,7 +82,7 @@ export function missingIgnores(
     // A later line such as !*.json can undo ours.
     const inForce = present.slice(present.findLastIndex((line) => line.startsWith("!")) + 1);
     const prefix = join("/", literal(relative(list.base, folder)), "/");
-    const wanted = (privatePatterns().get(folder) ?? []).map((pattern) => prefix + pattern);
+    const wanted = patterns.map((pattern) => prefix + pattern);
     const lines = wanted.filter((line) => !inForce.includes(line));
     const before = missing.get(list.path) ?? (present.at(-1) ? "\n" : "");
     if (lines.length) missing.set(list.path, `${before}${lines.join("\n")}\n`);
@@ -96,5 +94,6 @@ export function missingIgnores(
 export function ignoreBeside(database: string): void {
   const folder = realPath(dirname(database));
   if (folder !== realPath(absolutePath("~/.claude"))) return;
-  for (const [path, text] of missingIgnores([folder])) appendFileSync(path, text);
+  const missing = missingIgnores((other) => other === folder);
+  for (const [path, text] of missing) appendFileSync(path, text);
 }

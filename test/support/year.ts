@@ -2,6 +2,7 @@
 import { setSystemTime } from "bun:test";
 import { loadRules } from "#lib/english/rules.ts";
 import { openIfPresent } from "#lib/store/database.ts";
+import { focusRules } from "#lib/store/today.ts";
 import { timestamp } from "#lib/time.ts";
 import { goneHabits } from "../../bin/cli/study/counting.ts";
 import { poisson, seededRandom } from "./random.ts";
@@ -43,7 +44,7 @@ export function habitsInAYear(seed, { stopsOn = Infinity, ...learner }) {
     );
     for (const id of broken) db.query("insert into notes (ts, rule_id) values (?, ?)").run(ts, id);
     setSystemTime(dateOf(day, 17));
-    return goneHabits(db, rules).map(({ rule }) =>
+    return goneHabits(db, rules, focusRules(db, rules)).map(({ rule }) =>
       rule === IDS[0] && day >= stopsOn ? "the real one" : rule,
     );
   });

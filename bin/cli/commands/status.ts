@@ -116,7 +116,7 @@ function toReport(db: Database, status: Status): object {
   const answers = answered(db);
   return {
     focus,
-    beaten: goneHabits(db, rules).map(({ rule }) => rule),
+    beaten: goneHabits(db, rules, focus).map(({ rule }) => rule),
     due,
     streak,
     practice: byWeek(answers, scoreOf),
@@ -133,7 +133,7 @@ function toReport(db: Database, status: Status): object {
 }
 
 function printScreen(db: Database, status: Status): void {
-  const { rules, focus, due, streak, pauses, warnings } = status;
+  const { focus, due, streak, pauses, warnings } = status;
   const { turns } = ratedTurns(db, EVERYTHING);
   const answers = answered(db);
   for (const warning of warnings) say(paint("yellow", warning));
@@ -151,7 +151,7 @@ function printScreen(db: Database, status: Status): void {
   printRow("Mistakes", [describeWeeks(weeks, byWeek(turns, totalOf).this_week)]);
   printRow("Progress", [describeProgress(turns)]);
   printFocus(db, status, weeks);
-  printRow("Old habits", describeHabits(db, rules));
+  printRow("Old habits", describeHabits(db, status));
   if (hitsByRule(db, studyPeriod({ ...EVERYTHING, rule: PORTUGUESE_WORD })).size) {
     printRow("Words", [`Your Portuguese words, in English: eng-stats rule ${PORTUGUESE_WORD}`]);
   }
@@ -197,8 +197,8 @@ function printFocus(db: Database, { focus, rules }: Status, weeks: Week[]): void
   }
 }
 
-function describeHabits(db: Database, rules: Rules): string[] {
-  const habits = goneHabits(db, rules).slice(0, MOST_HABITS_SHOWN);
+function describeHabits(db: Database, { focus, rules }: Status): string[] {
+  const habits = goneHabits(db, rules, focus).slice(0, MOST_HABITS_SHOWN);
   return habits.map(({ rule, days, times }) => {
     const fact = `Not seen for ${days} days: ${paint("green", plain(rule))} (${times} times before).`;
     return `${fact} ${paint("dim", titleOf(rule, rules))}`.trim();

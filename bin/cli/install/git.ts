@@ -20,12 +20,11 @@ export function checkGit(): Finding {
     const fix = missingIgnores().size ? RUN_SETUP : "add its name to the end of your .gitignore";
     return warning(`git does not ignore ${tilde(exposed)}`, fix);
   }
-  const folders = [...privatePatterns().keys()];
   // In a repository, git has just answered. But it cannot be asked about a bare one.
-  if (missingIgnores(folders.filter((folder) => !repositoryAround(folder))).size) {
+  if (missingIgnores((folder) => !repositoryAround(folder)).size) {
     return warning("no .gitignore covers your private files", RUN_SETUP);
   }
-  const uncovered = folders.find((folder) => !ignoreListFor(folder));
+  const uncovered = [...privatePatterns().keys()].find((folder) => !ignoreListFor(folder));
   if (!uncovered) return ok("sees none of your private files");
   const risk = "a bare repository, such as yadm's, can take your private files";
   const fix = `make it a normal, writable file, then ${RUN_SETUP}`;

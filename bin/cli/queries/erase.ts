@@ -118,9 +118,8 @@ export function wipeTraces(db: Database): void {
   try {
     eraseLeftovers();
     editBackup(db, (copy) => {
-      for (const { key } of selectEach<Row>(db, "select key from forgotten")) {
-        markForgotten(copy, key);
-      }
+      const keys = selectColumn<string>(db, "select key from forgotten");
+      for (const key of keys) markForgotten(copy, key);
       eraseForgotten(copy);
       eraseCursors(copy);
     });

@@ -132,8 +132,9 @@ function joinSame(db: Database, same: KeyedRow[]): void {
   const fromShell = same.find((row) => !mayBeFromHook(row));
   const withOlderKey = fromHooks.find((row) => !hasOwnKey(row));
   const oldest = fromShell ?? withOlderKey;
+  if (!oldest) return;
   for (const { key } of fromHooks.filter((row) => row !== oldest)) {
-    const kept = oldest && withKey(db, oldest.key);
+    const kept = withKey(db, oldest.key);
     const double = withKey(db, key);
     if (!kept || !double) continue;
     mergeInto(db, kept, double, EDITS);

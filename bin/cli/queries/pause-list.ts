@@ -1,11 +1,10 @@
 // Changes the list of pauses, one process at a time.
-import { Database } from "bun:sqlite";
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { causeOf, pausesPath, replaceFile } from "#lib/files.ts";
 import { covers, type Pause, readPauses } from "#lib/pauses.ts";
 import { inodeOf } from "#lib/project.ts";
-import { waitForLocks } from "#lib/store/sql.ts";
+import { connect } from "#lib/store/sql.ts";
 
 /** Ends the active pauses that `shouldEnd` picks, and starts the `next` ones, in one write. */
 export function changePauses(shouldEnd: (pause: Pause) => boolean, ...next: Pause[]): void {
@@ -24,8 +23,7 @@ export function changePauses(shouldEnd: (pause: Pause) => boolean, ...next: Paus
 /** An empty database serves as the lock, because SQLite's lock cannot outlive a killed process. */
 function holdLock(path: string): Disposable {
   try {
-    const lock = new Database(path);
-    waitForLocks(lock, 60_000);
+    const lock = connect(path, 60_000);
     lock.run("begin immediate");
     return lock;
   } catch (error) {

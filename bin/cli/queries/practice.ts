@@ -35,24 +35,18 @@ export const NEWEST_FIRST = "order by ts desc, id desc";
 /** The condition that takes `ids` as one JSON array. */
 export const IN_IDS = "id in (select value from json_each(:ids))";
 
-/** Newest first, after the one whose id is `first`. A limit of -1 is no limit. */
-export function cardCorrections(
-  db: Database,
-  filter: Filter,
-  limit = -1,
-  first = 0,
-): CardCorrection[] {
-  const rows = `select id, ts, wrong, correct, rule_id, explanation, box, drilled_at,
-      turn_id in (select id from turns where quiz = 1) as from_practice
-    from notes where trim(wrong) <> '' and wrong <> correct`;
-  return [
-    ...select<CardCorrection>(db, `${rows} and id = :first`, { first }),
-    ...select<CardCorrection>(db, `${rows} and ${matching(filter)} ${NEWEST_FIRST} limit :limit`, {
-      ...filter,
-      limit,
-    }),
-  ];
+const CARD_ROWS = `select id, ts, wrong, correct, rule_id, explanation, box, drilled_at,
+    turn_id in (select id from turns where quiz = 1) as from_practice
+  from notes where trim(wrong) <> '' and wrong <> correct`;
+
+/** Newest first. A limit of -1 is no limit. */
+export function cardCorrections(db: Database, filter: Filter, limit = -1): CardCorrection[] {
+  const sql = `${CARD_ROWS} and ${matching(filter)} ${NEWEST_FIRST} limit :limit`;
+  return select(db, sql, { ...filter, limit });
 }
+
+export const cardCorrectionsWithId = (db: Database, id: number): CardCorrection[] =>
+  select(db, `${CARD_ROWS} and id = :id`, { id });
 
 type Asked = { keys: string[]; corrections: CardCorrection[] };
 type Result = Pick<Answer, "result" | "accepted"> & { ts?: string };

@@ -2,7 +2,7 @@
 import { isTeachable, type Rules } from "#lib/english/rules.ts";
 import type { Filter } from "#lib/store/filter.ts";
 import type { Database } from "#lib/store/sql.ts";
-import { focusRules, STUDY_DAYS } from "#lib/store/today.ts";
+import { STUDY_DAYS } from "#lib/store/today.ts";
 import { DAY_MS, daysAgo, localDay, localMonth, localWeek, parseStored } from "#lib/time.ts";
 import { type CountedTurn, countedTurns, rulesLastSeenBefore } from "../queries/rates.ts";
 
@@ -76,8 +76,8 @@ export function between<Dated extends { ts: string }>(
 export function goneHabits(
   db: Database,
   rules: Rules,
+  focus: string[],
 ): { rule: string; days: number; times: number }[] {
-  const focus = focusRules(db, rules);
   const absent = rulesLastSeenBefore(db, daysAgo(STUDY_DAYS));
   const candidates = absent.filter(({ rule }) => isTeachable(rule, rules) && !focus.includes(rule));
   return candidates.flatMap(({ rule, last, times, share }) => {

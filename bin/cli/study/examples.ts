@@ -3,7 +3,11 @@ import type { Filter } from "#lib/store/filter.ts";
 import { cardKey } from "#lib/store/identity.ts";
 import type { Database } from "#lib/store/sql.ts";
 import { localTime } from "#lib/time.ts";
-import { type CardCorrection, cardCorrections } from "../queries/practice.ts";
+import {
+  type CardCorrection,
+  cardCorrections,
+  cardCorrectionsWithId,
+} from "../queries/practice.ts";
 
 export type Example = Pick<CardCorrection, "id" | "ts" | "wrong" | "correct" | "explanation">;
 
@@ -20,7 +24,8 @@ export function latestExamples(
   count: number,
   first?: number,
 ): Example[] {
-  const latest = distinctMistakes(cardCorrections(db, filter, 100 * count, first));
+  const named = first ? cardCorrectionsWithId(db, first) : [];
+  const latest = distinctMistakes([...named, ...cardCorrections(db, filter, 100 * count)]);
   return latest.slice(0, count).map(({ id, ts, wrong, correct, explanation }) => {
     return { id, ts: localTime(ts), wrong, correct, explanation };
   });

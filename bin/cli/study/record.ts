@@ -1,7 +1,7 @@
 // The record of practice: what is left today, the streak of days, and how the answers went.
 import { EVERYTHING } from "#lib/store/filter.ts";
 import type { Database } from "#lib/store/sql.ts";
-import { answersToday, firstTriesLeft } from "#lib/store/today.ts";
+import { firstTriesLeft, firstTriesToday } from "#lib/store/today.ts";
 import { midnight, parseStored, timestamp } from "#lib/time.ts";
 import type { Answer } from "#lib/turn.ts";
 import { firstTries, lastPracticeBefore, wroteBetween } from "../queries/practice.ts";
@@ -14,7 +14,7 @@ export const questionsLeft = (db: Database): number =>
 
 /** How today's first tries went. */
 export function describeResults(db: Database): string {
-  const today = answersToday(db).filter(({ kind }) => kind !== "again");
+  const today = firstTriesToday(db);
   const names = { right: "right", hinted: "with help", missed: "missed" };
   const counts = Object.entries(names).flatMap(([name, words]) => {
     const { length } = today.filter(({ result }) => result === name);

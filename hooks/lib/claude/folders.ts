@@ -1,7 +1,7 @@
 // Where a prompt was typed. No one value says so: after /cd, CLAUDE_PROJECT_DIR is still the old
 // project, and after Claude's own `cd`, the cwd is a subfolder.
 import { basename, dirname } from "node:path";
-import { isInside, placeOf, realPath } from "../project.ts";
+import { ancestorsOf, isInside, placeOf, realPath } from "../project.ts";
 import type { Folders, Place } from "../turn.ts";
 
 export const NO_FOLDERS: Folders = { filedUnder: null, root: null, cwd: null };
@@ -29,9 +29,10 @@ export function afterLine(folders: Folders, cwd: string | null, isPrompt: boolea
  * A transcript is filed under the name of its conversation's folder. Finds that one around `cwd`.
  */
 export function filingFolderAround(cwd: string | null, transcript: string | null): string | null {
-  if (!cwd || !transcript || cwd === dirname(cwd)) return null;
-  const hasItsName = cwd.replace(/[^a-zA-Z\d]/g, "-") === basename(dirname(transcript));
-  return hasItsName ? cwd : filingFolderAround(dirname(cwd), transcript);
+  if (!cwd || !transcript) return null;
+  const name = basename(dirname(transcript));
+  const belowRoot = ancestorsOf(cwd).slice(0, -1);
+  return belowRoot.find((folder) => folder.replace(/[^a-zA-Z\d]/g, "-") === name) ?? null;
 }
 
 /** The folders at the moment of a hook, given what the transcript has shown. */

@@ -67,7 +67,7 @@ export function count(db: Database, from: string, values: object = {}): number {
 }
 
 /** Returns whether any row changed. */
-export function execute(db: Database, sql: string, values: object = {}): boolean {
+export function execute(db: Database, sql: string, values: object): boolean {
   return db.query(sql).run(values as never).changes > 0;
 }
 

@@ -9,11 +9,17 @@ export const STUDY_DAYS = 30;
 export const DAILY_QUESTIONS = 10;
 const FEWEST_TO_REMIND = 5;
 
+type Period = Filter & { since: string };
+
+function notBefore(start: string, filter: Filter): Period {
+  return { ...filter, since: filter.since && filter.since > start ? filter.since : start };
+}
+
 /** The last days that the filter allows. */
-export function studyPeriod(filter: Filter): Filter & { since: string } {
+export function studyPeriod(filter: Filter): Period {
   const now = timestamp(Date.now());
   const start = daysAgo(STUDY_DAYS, filter.until && filter.until < now ? filter.until : now);
-  return { ...filter, since: filter.since && filter.since > start ? filter.since : start };
+  return notBefore(start, filter);
 }
 
 /** The most frequent rule first. */
@@ -41,29 +47,30 @@ export function focusRules(db: Database, rules: Rules, filter: Filter = EVERYTHI
   let since = midnight(new Date(), 1);
   for (let days = 0; days < STUDY_DAYS; days++) {
     const [last] = selectColumn<string>(db, sql, { ...filter, since });
-    if (last) since = midnight(parseStored(last));
+    if (!last) break;
+    since = midnight(parseStored(last));
   }
-  return worstRules(db, rules, {
-    ...filter,
-    since: filter.since && filter.since > since ? filter.since : since,
-  });
+  return worstRules(db, rules, notBefore(since, filter));
 }
 
 export const wantsReminders = (): boolean => process.env.ENGLISH_NOTES_REMINDER !== "off";
 
-/** Oldest first. A question that was only skipped is not among them. Another machine's clock may be ahead, so the future is left out. */
+/**
+ * Oldest first. A question that was only skipped is not among them. Another machine's clock may be
+ * ahead, so the future is left out.
+ */
 export function answersToday(db: Database): Answer[] {
   const sql =
     "select * from answers where ts between :midnight and :now and (result <> 'skipped' or kind = 'again') order by ts";
   return select(db, sql, { midnight: midnight(new Date()), now: preciseNow() });
 }
 
+export const firstTriesToday = (db: Database): Answer[] =>
+  answersToday(db).filter(({ kind }) => kind !== "again");
+
 /** How many of the day's questions have had no first try. */
 export function firstTriesLeft(db: Database): number {
-  return Math.max(
-    0,
-    DAILY_QUESTIONS - answersToday(db).filter(({ kind }) => kind !== "again").length,
-  );
+  return Math.max(0, DAILY_QUESTIONS - firstTriesToday(db).length);
 }
 
 /** True once a day, until the practice is done. */
