@@ -245,14 +245,11 @@ async function learning() {
   );
   await againstEmpty(box, "status, 20,000 turns", undefined, [CLI, "status"], undefined, 11);
   const noLineYet = () => box.sql("delete from lines") && "";
-  await againstEmpty(
-    box,
-    "the line, 20,000 turns",
-    20,
-    [CLI, "drill", "--line", "75"],
-    noLineYet,
-    21,
-  );
+  const line = [CLI, "drill", "--line", "75"];
+  await againstEmpty(box, "the line, 20,000 turns", 20, line, noLineYet, 21);
+  await box.cli(["drill"], { input: "no idea\n".repeat(10) });
+  await againstEmpty(box, "the line, with only misses left", undefined, line, noLineYet, 21);
+  box.sql("delete from answers");
   await drill(box);
   const guide = [process.execPath, `${ROOT}/hooks/guide-english-notes.ts`];
   const event = (hook_event_name) => () =>
